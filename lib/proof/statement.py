@@ -188,14 +188,11 @@ class Statement:
         that no exact test covers, `checked` maps its name to a `check_symbolic` that argues for it.
         """
         instance = Instance(values)
-        blocks = check_witness(self.hypotheses, self.conclusions, instance, checked or {})
+        blocks, argued = check_witness(self.hypotheses, self.conclusions, instance, checked or {})
         self._witnesses.append(instance)
         self._evidence.append(("witness", repr((self.part, blocks))))
-        show(
-            Card(
-                "witness", "Witness", "The hypotheses can be met.", blocks, self._record("witness")
-            )
-        )
+        record = self._record("witness", argued=argued)
+        show(Card("witness", "Witness", "The hypotheses can be met.", blocks, record))
 
     def counterexample(
         self,
@@ -207,7 +204,7 @@ class Statement:
         dropped = [dropping] if isinstance(dropping, str) else [*dropping]
         kept = self.variant(dict.fromkeys(dropped)).hypotheses
         instance = Instance(values)
-        blocks = check_counterexample(kept, self.conclusions, instance, checked or {})
+        blocks, argued = check_counterexample(kept, self.conclusions, instance, checked or {})
         self._counterexamples.append(instance)
         without = (
             "Without " + " and ".join(f"“{name}”" for name in dropped) + ", the"
@@ -216,7 +213,7 @@ class Statement:
         )
         heading = f"{without} conclusion fails."
         self._evidence.append(("counterexample", repr((self.part, blocks))))
-        record = self._record("counterexample", dropped=dropped)
+        record = self._record("counterexample", dropped=dropped, argued=argued)
         show(Card("counterexample", "Counterexample", heading, blocks, record))
 
     def cite(self, reference: str) -> None:

@@ -107,7 +107,9 @@ def _part(statement: Record, records: Sequence[Record]) -> Part:
         url=_url(statement),
         trusted=_distinct(dict(item) for proof in proofs for item in proof["trusted"]),
         argued=_distinct(
-            {"example": record["event"], **item} for record in records for item in record.argued
+            {"example": record["event"], **item}
+            for record in records
+            for item in record.fields.get("argued", [])
         ),
     )
 

@@ -1,7 +1,5 @@
 """The records that ``lib.proof`` leaves in the metadata of a cell's outputs."""
 
-import html
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -13,7 +11,6 @@ VERDICTS = ("holds", "repaired", "refuted", "new", "unavailable")
 ROLES = ("theorem", "printed", "words")
 STEP_KINDS = ("exact", "cited", "prose")
 
-_ARGUED = re.compile(r'<p class="proof-note">“(.*?)” rests on the symbolic check: (.*?)</p>')
 _FIELDS = {
     "statement": ("title", "source", "reconstructed", "verdict", "erratum", "anchor", "role"),
     "proof": ("steps", "trusted", "uses"),
@@ -61,15 +58,6 @@ class Record:
     @property
     def uses(self) -> list[Claim]:
         return [Claim.named_in(used) for used in self.fields.get("uses", [])]
-
-    @property
-    def argued(self) -> list[dict[str, str]]:
-        """The hypotheses that, by an example's card, it meets only through a symbolic check."""
-        card = re.sub(r"\\\((.*?)\\\)", r"$\1$", self.card)
-        return [
-            {"hypothesis": html.unescape(hypothesis), "check": html.unescape(check)}
-            for hypothesis, check in _ARGUED.findall(card)
-        ]
 
 
 def collect(chapters: Iterable[Chapter]) -> list[Record]:

@@ -29,15 +29,18 @@ class Evidence:
         """Its card has been shown already."""
 
 
+Argued = list[dict[str, str]]  # each a `hypothesis`, and the symbolic `check` that stands for it
+
+
 def _meet(
     hypotheses: Mapping[str, Claim], instance: Instance, checked: Mapping[str, Evidence]
-) -> list[Block]:
+) -> Argued:
     for name, evidence in checked.items():
         require(name in hypotheses, "No hypothesis is called '{}'.", name)
         require(
             isinstance(evidence, Evidence), "For '{}', pass the result of check_symbolic.", name
         )
-    notes: list[Block] = []
+    argued = []
     for name, claim in hypotheses.items():
         try:
             require(
@@ -51,8 +54,13 @@ def _meet(
                 raise ProofError(
                     f"Cannot decide the hypothesis '{name}'. {error} {advice}"
                 ) from None
-            notes.append(Note(f"“{name}” rests on the symbolic check: {checked[name].name}"))
-    return [Note(f"Every {'other ' if notes else ''}hypothesis was checked exactly."), *notes][::-1]
+            argued.append({"hypothesis": name, "check": checked[name].name})
+    return argued
+
+
+def _notes(argued: Argued) -> list[Block]:
+    notes = [Note(f"“{x['hypothesis']}” rests on the symbolic check: {x['check']}") for x in argued]
+    return [*notes, Note(f"Every {'other ' if notes else ''}hypothesis was checked exactly.")]
 
 
 def check_witness(
@@ -60,15 +68,15 @@ def check_witness(
     conclusions: Mapping[str, Claim],
     instance: Instance,
     checked: Mapping[str, Evidence],
-) -> list[Block]:
-    notes = _meet(hypotheses, instance, checked)
+) -> tuple[list[Block], Argued]:
+    argued = _meet(hypotheses, instance, checked)
     for claim in conclusions.values():
         require(
             not is_false(claim, instance),
             "The statement is false: these values meet every hypothesis, and break {}",
             claim,
         )
-    return [_values(instance), *notes]
+    return [_values(instance), *_notes(argued)], argued
 
 
 def is_false(claim: Claim, instance: Instance) -> bool:
@@ -83,11 +91,11 @@ def check_counterexample(
     conclusions: Mapping[str, Claim],
     instance: Instance,
     checked: Mapping[str, Evidence],
-) -> list[Block]:
-    notes = _meet(hypotheses, instance, checked)
+) -> tuple[list[Block], Argued]:
+    argued = _meet(hypotheses, instance, checked)
     broken = [claim for claim in conclusions.values() if is_false(claim, instance)]
     require(broken, "These values meet the hypotheses, but do not make any conclusion false.")
-    return [_values(instance), *_failure(broken[0], instance), *notes]
+    return [_values(instance), *_failure(broken[0], instance), *_notes(argued)], argued
 
 
 def _failure(claim: Claim, instance: Instance) -> list[Block]:

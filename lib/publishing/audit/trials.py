@@ -19,7 +19,7 @@ import numpy as np
 
 import lib.proof
 from lib.proof import Proof, ProofError, Statement
-from lib.proof.mutation.mutants import Mutant, mutants
+from lib.proof.mutation.mutants import Examples, Mutant, mutants
 from lib.proof.mutation.proofs import MutantProof, Survived
 from lib.proof.mutation.refutation import is_refuted
 
@@ -125,7 +125,7 @@ class _Audit:
         surveyed = self.waiting.pop(_key(statement), None)
         if surveyed is None or self.pipe is not None:
             return Proof(statement)
-        for mutant in self._chosen(statement):
+        for mutant in self._chosen(statement, surveyed._witnesses):
             reader, writer = os.pipe()
             if (child := os.fork()) == 0:
                 self.pipe = writer
@@ -141,8 +141,8 @@ class _Audit:
             self.trials.append(Trial(statement.id, statement.part, mutant.name, outcome, detail))
         return Proof(statement)
 
-    def _chosen(self, statement: Statement) -> list[Mutant]:
-        every = mutants(statement)
+    def _chosen(self, statement: Statement, witnesses: Examples) -> list[Mutant]:
+        every = mutants(statement, witnesses)
         generator = random.Random(f"{self.seed} {statement.id} {statement.part}")
         return every if self.most is None else generator.sample(every, min(self.most, len(every)))
 

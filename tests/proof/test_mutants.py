@@ -1,0 +1,34 @@
+"""A mutant claims more than its statement, whatever the signs of its terms."""
+
+import pytest
+
+from lib.proof import ForAll, Scalar, Statement, evaluate
+from lib.proof.instances.instance import Instance
+from lib.proof.mutation.mutants import mutants
+
+x, y, debt = Scalar("x"), Scalar("y"), Scalar("b")
+VALUES = {x: 3, y: -20, debt: -2}
+
+
+def changed(claim, examples):
+    found = mutants(Statement("Test", {}, claim), examples)
+    return {mutant.name: mutant.conclusions[""] for mutant in found}
+
+
+@pytest.mark.parametrize(
+    "bound",
+    [x / 2, -x / 2, -2 * x, debt, debt / 2, 3 * debt, x / (2 * debt), x + debt, debt * (1 + x)],
+    ids=str,
+)
+def test_every_edit_narrows_the_gap(bound):
+    claim = y <= bound
+    edits = changed(claim, [Instance(VALUES)])
+    del edits["flipped inequality"]
+    assert "stronger constant" in edits
+    for edit in edits.values():
+        assert evaluate(edit.gap, VALUES) < evaluate(claim.gap, VALUES)
+
+
+def test_a_quantified_term_has_the_sign_that_is_written():
+    stronger = changed(ForAll([x], y <= -(x**2) / 2), [Instance({y: -20})])["stronger constant"]
+    assert evaluate(stronger.args[2].greater, VALUES) == pytest.approx(-9 / 1.8)
