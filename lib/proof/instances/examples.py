@@ -137,7 +137,7 @@ def _function(symbol: Term, instance: Instance) -> str:
     points = []
     for letter, stand_in in zip("uvwz", parameters(symbol), strict=False):
         shape = instance.lengths(stand_in.shape)
-        names = [letter + "".join(str(k + 1) for k in at) for at in np.ndindex(shape)]
+        names = [letter + "".join(map(str, at)) for at in np.ndindex(shape)]
         points.append(np.array([sp.Symbol(x, real=True) for x in names]).reshape(shape)[()])
     try:
         formula = _array(np.array(given(*points), dtype=object))

@@ -145,13 +145,9 @@ class Instance:
                 (index,), body = args
                 rows = [self._at(index, k, body) for k in range(self.of(index.args[1]))]
                 array = np.array(rows).reshape(len(rows), *self.lengths(body.shape))
-                return (
-                    array
-                    if node.op == "over"
-                    else array.sum(axis=0)
-                    if rows
-                    else np.zeros(array.shape[1:], int)
-                )
+                if node.op == "over":
+                    return array
+                return array.sum(axis=0) if rows else np.zeros(array.shape[1:], int)
             case "call":
                 points = [self(x) for x in args[1]]
                 if points[0].shape and not args[0].args[1][0] and len(points) == 1:

@@ -19,7 +19,7 @@ from sympy.polys.matrices import DomainMatrix
 from .polynomials import ONE, Monomial, Polynomial, divides, times
 
 MOST_COLUMNS = 3000
-MOST_SECONDS = 20  # a linear program usually takes milliseconds, but minutes on some false claims
+MOST_PIVOTS = 5000  # counted, not timed, so that a busy machine finds the same proofs
 MOST_CANDIDATES = 300_000  # in a round, where most divisions fail and so count a sixth
 SignOf = Callable[[Monomial], tuple[int, bool] | None]  # +1 or -1, and whether it is strict
 
@@ -122,7 +122,7 @@ def solve(columns: list[Column]) -> list[tuple[Column, Fraction]]:
         A_eq=matrix[:, order] * signs,
         b_eq=target,
         method="highs-ds",
-        options={"time_limit": MOST_SECONDS},
+        options={"maxiter": MOST_PIVOTS},
     )
     if found.status != 0:
         return []

@@ -12,7 +12,7 @@ from ..core.kernel import Fact
 from ..core.terms import Claim, Term, subterms, term
 from ..rules import exponential, indices, trigonometry
 from . import lifting
-from .knowledge import Knowledge, attempt, gap_of, strict
+from .knowledge import attempt, gap_of, strict
 from .polynomials import (
     atom_term,
     atoms_of,
@@ -24,13 +24,14 @@ from .polynomials import (
     symbol,
     times,
 )
+from .signs import Signs
 
 QUICK, THOROUGH = 2, 4  # rounds of products
 SHORT = 4  # monomials
 MOST_LIFTED = 60
 
 
-class Gatherer(Knowledge, ABC):
+class Gatherer(Signs, ABC):
     @abstractmethod
     def _prove(self, claim: Claim, using: Sequence[Fact], rounds: int = THOROUGH) -> Fact:
         """Some laws take a small search of their own."""
