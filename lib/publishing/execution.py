@@ -16,24 +16,27 @@ from lib.publishing.kernel import Run, run_chapter
 MOST_JOBS = 8
 
 
-def execute(root: Path, chapters: Sequence[Chapter], cell_seconds: int, jobs: int = 0) -> None:
-    """Fill in the outputs of ``chapters``, printing a line as each one finishes.
+def execute(
+    root: Path, chapters: Sequence[Chapter], cell_seconds: int, jobs: int = 0
+) -> dict[str, float]:
+    """Fill in the outputs of ``chapters``, and return the seconds that each source took to run.
 
     One failure does not stop the other chapters: the BuildError reports them all.
     ``jobs=0`` runs one chapter a core.
     """
     cache = Cache(root)
     progress = _Progress(len(chapters))
-    stale = []
+    stale, seconds = [], {}
     for chapter in chapters:
         key = cache.key(chapter)
         if run := cache.load(chapter, key):
             _attach(chapter, run)
+            seconds[chapter.source] = run.seconds
             progress.finish(chapter, f"cached (ran in {run.seconds:.1f} s)")
         else:
             stale.append((chapter, key))
     if not stale:
-        return
+        return seconds
 
     # On first use matplotlib indexes the fonts and says so on stderr, which would fail a chapter.
     importlib.import_module("matplotlib.font_manager")
@@ -57,12 +60,14 @@ def execute(root: Path, chapters: Sequence[Chapter], cell_seconds: int, jobs: in
                 continue
             cache.store(chapter, key, run)
             _attach(chapter, run)
+            seconds[chapter.source] = run.seconds
             progress.finish(chapter, f"ran in {run.seconds:.1f} s")
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
     if failures:
         raise BuildError("\n\n".join(sorted(failures)))
+    return seconds
 
 
 def default_jobs() -> int:

@@ -22,6 +22,7 @@ from lib.publishing.files import LEDGER
 from lib.publishing.ledger import Row, tabulate, write_ledger
 from lib.publishing.records import collect
 from lib.publishing.reference import Findings, add_directives
+from lib.publishing.running_time import show_running_times
 
 _MATHJAX = "mathjax/tex-svg-full.js"
 
@@ -90,7 +91,8 @@ class _Build:
             if name in env.found_docs
         }
         chapters = {name: chapter for name, chapter in pages.items() if chapter}
-        execute(root, list(chapters.values()), config.nb_execution_timeout, config.proofbook_jobs)
+        limit, jobs = config.nb_execution_timeout, config.proofbook_jobs
+        seconds = execute(root, list(chapters.values()), limit, jobs)
 
         records = collect(chapters.values())
         faults, gaps = obligations.contradictions(records), obligations.gaps(records)
@@ -104,6 +106,7 @@ class _Build:
         if config.proofbook_partial:
             partial.report(self._rows, gaps)
         offer_chapters(app, chapters)
+        show_running_times(app, {name: seconds[x.source] for name, x in chapters.items()})
 
         # myst-nb picks a reader by how a path ends: have it read each chapter as an .ipynb.
         self._notebooks = {name: nbformat.writes(c.notebook) for name, c in chapters.items()}
