@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 
@@ -40,13 +41,14 @@ def _files(library: Path, part: str) -> list[Path]:
     )
 
 
-def _imported_parts(source: str | bytes, package: tuple[str, ...]) -> set[str]:
+@cache  # By content, so an edit is still seen. Every chapter asks about the same files.
+def _imported_parts(source: str | bytes, package: tuple[str, ...]) -> frozenset[str]:
     try:
         tree = ast.parse(source)
     except SyntaxError:
-        return set()  # Such code imports nothing, and running it will report the error.
+        return frozenset()  # Such code imports nothing, and running it will report the error.
     matches = (re.fullmatch(r"lib\.(\w+)[\w.*]*", name) for name in _module_names(tree, package))
-    return {match[1] for match in matches if match}
+    return frozenset(match[1] for match in matches if match)
 
 
 def _module_names(tree: ast.AST, package: tuple[str, ...]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from .latex import definitions, fill, set_out, set_out_definitions
 
 VERDICTS = {
     "holds": "it holds as printed",
-    "repaired": "repaired: the intended result stands, in the form given here",
+    "repaired": "repaired, so the intended result stands in the form given here",
     "refuted": "refuted as printed, and corrected here",
     "new": "not in the texts that we checked",
     "unavailable": "our copy lacks the statement",

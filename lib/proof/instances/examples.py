@@ -126,7 +126,8 @@ def _array(value: Array) -> str:
     if value.ndim == 2 and value.size:
         rows = (" & ".join(sp.latex(x, fold_short_frac=True) for x in row) for row in value)
         return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
-    entries = r",\ ".join(map(sp.latex, value.flat))
+    # After a space, TeX would set a leading minus as a subtraction.
+    entries = r",\ ".join(x if x[0] != "-" else f"{{{x}}}" for x in map(sp.latex, value.flat))
     return rf"\left({entries}\right)" if value.ndim else entries
 
 
