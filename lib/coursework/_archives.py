@@ -95,11 +95,7 @@ def _open_zip(source: Path) -> zipfile.ZipFile:
     size = source.stat().st_size
     if size > MAX_ZIP_MEGABYTES * 2**20:
         raise CourseworkError(f"{source} is over the limit of {MAX_ZIP_MEGABYTES} MB for a zip.")
-    # The count stands at the end of the file. Reading it first spares listing a million files.
-    with source.open("rb") as file:
-        file.seek(max(0, size - 2**16))
-        _, found, record = file.read().rpartition(b"PK\x05\x06")
-    if found and int.from_bytes(record[6:8], "little") > MAX_FILES:
+    if _declared_count(source, size) > MAX_FILES:
         raise CourseworkError(f"{source} is over the limit of {MAX_FILES:,} files.")
     try:
         archive = zipfile.ZipFile(source)
@@ -109,6 +105,18 @@ def _open_zip(source: Path) -> zipfile.ZipFile:
         archive.close()
         raise CourseworkError(f"{source} unpacks to over the limit of {MAX_UNPACKED_MEGABYTES} MB.")
     return archive
+
+
+def _declared_count(source: Path, size: int) -> int:
+    """The number of files that a zip's end states. Reading it spares listing a million files."""
+    with source.open("rb") as file:
+        file.seek(max(0, size - 2**17))
+        before, found, record = file.read().rpartition(b"PK\x05\x06")
+    count = int.from_bytes(record[6:8], "little") if found else 0
+    if count == 0xFFFF:  # The count is in the zip64 record, where some tools put even a small one.
+        _, found, record = before.rpartition(b"PK\x06\x06")
+        return int.from_bytes(record[28:36], "little") if found else count
+    return count
 
 
 def _parts(member: zipfile.ZipInfo) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from lib.coursework._files import write_atomically
 from lib.coursework._master import COLUMNS, Master
 from lib.coursework._outcome import Grade, Record, number
 from lib.coursework._roster import Directory, Student
-from lib.coursework._tables import Table, fold, read_table, table_text
+from lib.coursework._tables import Table, read_table, table_text
 
 FORMAT = 1
 STATE = ".proofbook"
@@ -75,8 +75,8 @@ class Gradebook:
 
         new = {x.student: {name: [x.marks.get(name)] for name in self._points} for x in grades}
         for student, values in new.items():  # If we are killed here, either table may be on disk.
+            shown = self._state["shown"].setdefault(student, {})
             for question, value in values.items():
-                shown = self._state["shown"].setdefault(student, {})
                 shown[question] = shown.get(question, []) + value
         write_atomically(self._path, json.dumps(self._state))
         write_atomically(self._grades, table_text([self._header(), *map(self._row, grades)]))
@@ -139,64 +139,71 @@ class Gradebook:
 
     def entries(self, students: set[str]) -> dict[Key, _Entry]:
         """The teacher's marks and comments. It raises if any cannot be understood."""
-        directory = Directory([Student(student) for student in students])
-
-        def student_column(table: Table) -> dict[int, str]:
-            labels = table.column("student").items()
-            return {
-                line: x if x in students else (directory.find(x) or Student(x)).id
-                for line, x in labels
-            }
-
-        entries: dict[Key, _Entry] = {}
-        if self._marks.exists():
-            table = _read(self._marks, _MARK_COLUMNS, needed=3)
-            questions, marks, comments = map(table.column, ("question", "mark", "comment"))
-            for line, student in student_column(table).items():
-                where, question = f"{self._marks}, line {line}", questions[line]
-                if question not in self._points and (marks[line] or comments[line]):
-                    raise CourseworkError(f"{where}: there is no question {question!r}.")
-                entry = _Entry(self._parse(marks[line], question, where), comments[line])
-                if student not in students and entry != _Entry():
-                    print(f"{where}: {student!r} has no submission here. The mark is kept.")
-                if entry == _Entry():
-                    continue
-                if entries.setdefault((student, question), entry) != entry:
-                    raise CourseworkError(f"{where}: {student} has two marks for {question}.")
+        entries = self._in_marks_csv(students) if self._marks.exists() else {}
         if self._grades.exists():
-            table = _read(self._grades, COLUMNS, needed=1)
-            owners = student_column(table)
-            for question in self._points:
-                for line, text in table.column(question).items():
-                    where = f"{self._grades}, line {line}"
-                    shown = self._state["shown"].get(owners[line], {}).get(question, [])
-                    if not text or text.replace(",", ".") in map(number, shown):
-                        continue
-                    if (mark := self._parse(text, question, where)) not in shown:
-                        entry = entries.setdefault((owners[line], question), _Entry())
-                        if entry.mark not in (None, mark, *shown):
-                            raise CourseworkError(
-                                f"{where}: {question} is {text} here, but {number(entry.mark)} in "
-                                "marks.csv. Make them agree."
-                            )
-                        entry.mark = mark
+            self._add_edits_of_grades_csv(entries, students)
         return entries
+
+    def _in_marks_csv(self, students: set[str]) -> dict[Key, _Entry]:
+        table = _read(self._marks, _MARK_COLUMNS, needed=3)
+        questions, marks, comments = map(table.column, ("question", "mark", "comment"))
+        entries: dict[Key, _Entry] = {}
+        for line, student in _owners(table, students).items():
+            if not (marks[line] or comments[line]):
+                continue
+            where, question = f"{self._marks}, line {line}", questions[line]
+            if question not in self._points:
+                raise CourseworkError(f"{where}: there is no question {question!r}.")
+            entry = _Entry(self._parse(marks[line], question, where), comments[line])
+            if student not in students:
+                print(f"{where}: {student!r} has no submission here. The mark is kept.")
+            if entries.setdefault((student, question), entry) != entry:
+                raise CourseworkError(f"{where}: {student} has two marks for {question}.")
+        return entries
+
+    def _add_edits_of_grades_csv(self, entries: dict[Key, _Entry], students: set[str]) -> None:
+        table = _read(self._grades, COLUMNS, needed=1)
+        owners = _owners(table, students)
+        for question in self._points:
+            for line, text in table.column(question).items():
+                where = f"{self._grades}, line {line}"
+                shown = self._state["shown"].get(owners[line], {}).get(question, [])
+                if not text or text.replace(",", ".") in map(number, shown):
+                    continue
+                if (mark := self._parse(text, question, where)) in shown:
+                    continue
+                entry = entries.setdefault((owners[line], question), _Entry())
+                if entry.mark not in (None, mark, *shown):
+                    raise CourseworkError(
+                        f"{where}: {question} is {text} here, but {number(entry.mark)} in "
+                        "marks.csv. Make them agree."
+                    )
+                entry.mark = mark
 
     def _parse(self, text: str, question: str, where: str) -> float | None:
         if not text:
             return None
-        most = self._points[question]
-        if not re.fullmatch(r"\d*[.,]?\d+", text) or float(text.replace(",", ".")) > most:
+        most, decimal = number(self._points[question]), text.replace(",", ".")
+        # The most is taken as it is printed, since checks worth 0.1 and 0.7 sum to under 0.8.
+        if not re.fullmatch(r"\d*\.?\d+", decimal) or float(decimal) > float(most):
             raise CourseworkError(
-                f"{where}: the mark for {question} is a number from 0 to {number(most)}, "
-                f"not {text!r}."
+                f"{where}: the mark for {question} is a number from 0 to {most}, not {text!r}."
             )
-        return float(text.replace(",", "."))
+        return float(decimal)
+
+
+def _owners(table: Table, students: set[str]) -> dict[int, str]:
+    """The student on each line, even if a spreadsheet has dropped the zeros from an ID."""
+    directory = Directory([Student(student) for student in students])
+    return {
+        line: label if label in students else (directory.find(label) or Student(label)).id
+        for line, label in table.column("student").items()
+    }
 
 
 def _read(path: Path, columns: Sequence[str], needed: int) -> Table:
     wanted = f"the columns {', '.join(columns[:needed])}"
-    table = read_table(path, {*map(fold, columns)}.__contains__, wanted)
-    if not set(columns[:needed]) <= set(table.header):
+    table = read_table(path, columns, wanted)
+    if not all(map(table.has, columns[:needed])):
         raise CourseworkError(f"{path} needs {wanted}.")
     return table

@@ -109,7 +109,7 @@ def read_master(path: Path) -> Master:
 def _read_cell(kind: str, source: str, options: Mapping[str, Any], earlier: list[Cell]) -> Cell:
     if unknown := sorted(set(options) - _OPTIONS):
         raise CourseworkError(f"unknown option {unknown[0]!r}. Use answer, check, points or hint.")
-    tags = tuple(options.get("tags", ()))
+    tags = _tags(options)
     role = _role(kind, options, tags)
     question = _question(role, options, earlier)
     points = options.get("points", 0)
@@ -139,6 +139,13 @@ def _read_cell(kind: str, source: str, options: Mapping[str, Any], earlier: list
     name = f"{stem}--{repeats + 1}" if repeats else stem
     hint = str(options.get("hint", ""))
     return Cell(name, role, source, released, question, points, hidden, hint, tags)
+
+
+def _tags(options: Mapping[str, Any]) -> tuple[str, ...]:
+    tags = options.get("tags", [])
+    if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
+        raise CourseworkError(f"give `tags` as a list, such as [numbers], not {tags!r}.")
+    return tuple(tags)
 
 
 def _role(kind: str, options: Mapping[str, Any], tags: tuple[str, ...]) -> Role:

@@ -16,10 +16,8 @@ _IDS = (
 )  # fmt: skip
 _EMAILS = ("email", "emailaddress", "identifier")
 _NAMES = ("name", "fullname", "studentname", "student")
-_FIRST, _LAST = (
-    ("firstname", "givenname", "vorname"),
-    ("lastname", "surname", "familyname", "nachname"),
-)
+_FIRST = ("firstname", "givenname", "vorname")
+_LAST = ("lastname", "surname", "familyname", "nachname")
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Student:
 def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
     known = {*_IDS, *_EMAILS, *_NAMES, *_FIRST, *_LAST}
     wanted = "a column called id, student, username, email or name"
-    table = read_table(path, known.__contains__, wanted, encoding)
+    table = read_table(path, known, wanted, encoding)
     # Canvas puts this line under the header of its gradebook.
     lines = [line for line, row in table.rows.items() if fold(row[0]) != "pointspossible"]
     if not 0 < len(lines) <= MAX_STUDENTS:
@@ -66,7 +64,7 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
 
 def _names(table: Table) -> dict[int, str]:
     def first_of(headings: Sequence[str]) -> dict[int, str]:
-        return table.column(next((x for x in headings if x in table.header), "absent"))
+        return table.column(next((x for x in headings if table.has(x)), "absent"))
 
     first, last, whole = first_of(_FIRST), first_of(_LAST), first_of(_NAMES)
     return {

@@ -5,7 +5,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,15 +26,22 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 class Table:
     """`rows` maps line numbers to cells. `guess` is the encoding, if it had to be guessed."""
 
-    header: list[str]
+    headings: list[str]
     rows: dict[int, list[str]]
     guess: str = ""
 
+    def has(self, name: str) -> bool:
+        return self._position(name) is not None
+
     def column(self, name: str) -> dict[int, str]:
         """A column by line number. It is blank if the table lacks it."""
-        if fold(name) not in self.header:
-            return dict.fromkeys(self.rows, "")
-        return {line: row[self.header.index(fold(name))] for line, row in self.rows.items()}
+        at = self._position(name)
+        return {line: "" if at is None else row[at] for line, row in self.rows.items()}
+
+    def _position(self, name: str) -> int | None:
+        if name in self.headings:  # The questions `q1-1` and `q11` fold to the same.
+            return self.headings.index(name)
+        return next((at for at, x in enumerate(self.headings) if fold(x) == fold(name)), None)
 
 
 def fold(text: str) -> str:
@@ -43,9 +50,12 @@ def fold(text: str) -> str:
 
 
 def read_table(
-    path: Path, knows: Callable[[str], bool], wanted: str, encoding: str | None = None
+    path: Path, expected: Iterable[str], wanted: str, encoding: str | None = None
 ) -> Table:
-    """The rows under the header, which is the line with the most headings that `knows` accepts."""
+    """The rows under the header, which is the line with the most of the `expected` headings.
+
+    `wanted` says in words what a header needs, for the error if there is none.
+    """
     with path.open("rb") as file:
         raw = file.read(MAX_MEGABYTES * 2**20 + 1)
     if len(raw) > MAX_MEGABYTES * 2**20:
@@ -58,13 +68,15 @@ def read_table(
     except (UnicodeError, LookupError) as error:
         raise CourseworkError(f"{path} is not readable text ({error}). Save it as UTF-8.") from None
     lines = io.StringIO(unicodedata.normalize("NFC", text), newline=None).readlines()
+    folded = set(map(fold, expected))
 
     def headings(place: tuple[int, str]) -> list[str]:
-        return [fold(x) for x in next(csv.reader([lines[place[0]][:50_000]], delimiter=place[1]))]
+        at, delimiter = place
+        return [x.strip() for x in next(csv.reader([lines[at][:50_000]], delimiter=delimiter))]
 
     def merit(place: tuple[int, str]) -> tuple[int, int, int]:
-        found = headings(place)
-        known = sum(map(knows, found))
+        found = [fold(heading) for heading in headings(place)]
+        known = sum(heading in folded for heading in found)
         # A title such as "Students" fills one cell, where a header fills several.
         return known and known + (sum(map(bool, found)) > 1), -place[0], len(found)
 
@@ -73,7 +85,7 @@ def read_table(
     if best is None or not merit(best)[0]:
         raise CourseworkError(f"{path} has no header row. It needs {wanted}.")
     header = headings(best)
-    rows = _rows(path, lines, *best, header)
+    rows = _rows(path, lines, *best, [*map(fold, header)])
     return Table(header, rows, "" if guess.startswith("utf") else guess)
 
 

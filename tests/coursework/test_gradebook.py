@@ -115,3 +115,27 @@ def test_somebody_elses_grades_are_not_replaced(course, solved):
     with pytest.raises(SystemExit, match="not from this command"):
         course.grade()
     assert [path.read_text() for path in Path("graded").iterdir()] == ["precious"]
+
+
+def grade_variant(tiny, old, new):
+    """Grade against the tiny master with some of its text replaced."""
+    Path("tiny.md").write_text(tiny.read_text("utf-8").replace(old, new), encoding="utf-8")
+    assert main(["grade", "tiny.md", "in", "--out", "graded"]) == 0
+
+
+@pytest.mark.parametrize("name", ["sca-le", "max-score"])
+def test_columns_that_differ_only_in_punctuation_stay_apart(course, solved, tiny, name):
+    course.hand_in("ada.ipynb", solved())
+    for _ in range(2):
+        grade_variant(tiny, ": proof\n", f": {name}\n")
+        row = course.rows()["ada"]
+        assert (row["scale"], row[name], row["note"]) == ("1", "2", "")
+
+
+def test_the_teacher_can_give_full_marks_that_are_a_sum_of_decimals(course, solved, tiny):
+    checks = ":points: 0.1\n\npass\n```\n\n```{code-cell} ipython3\n:check: proof\n:points: 0.7"
+    course.hand_in("ada.ipynb", solved(proof="def prove(p): pass"))
+    grade_variant(tiny, ":points: 2", checks)
+    edit("marks.csv", "ada,essay,,4,", "ada,proof,0.8,,")
+    grade_variant(tiny, ":points: 2", checks)
+    assert course.rows()["ada"]["proof"] == "0.8"

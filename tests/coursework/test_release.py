@@ -83,6 +83,8 @@ def test_a_master_is_found_in_the_book_or_in_the_teachers_folder(course, tiny, m
         (":answer: proof", ":answer: scale", "two cells"),
         (":check: proof", ":check: poof", "no earlier code cell"),
         (":points: 2", "", "needs `points`"),
+        (":tags: [numbers]", ":tags: numbers", "as a list"),
+        (":tags: [numbers]", ":tags: [[numbers]]", "as a list"),
         ('"essay"', '"score"', "a column of grades.csv"),
         ('{"answer": "essay", "points": 4}', '{"points": 4}', "`points` belong"),
         ("factor = Draw()", "factor = {1}; Draw()", "leaves {1} in factor"),

@@ -104,6 +104,18 @@ def test_an_oversized_or_damaged_zip_is_refused(course, monkeypatch):
     assert not Path("graded").exists()
 
 
+def test_a_small_zip_may_keep_its_count_in_the_zip64_record(course, solved, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("zipfile.ZIP_FILECOUNT_LIMIT", 0)
+        source = zipped({"ada.ipynb": solved(), "ben.ipynb": solved(scale=WRONG)})
+    raw = Path(source).read_bytes()
+    Path(source).write_bytes(raw[:-14] + b"\xff" * 4 + raw[-10:])  # "See the other record."
+    assert scores(course.grade(source=source)) == {"ada": "3", "ben": "2"}
+    monkeypatch.setattr("lib.coursework._archives.MAX_FILES", 1)
+    with pytest.raises(SystemExit, match="limit of 1 files"):
+        course.grade(source=source)
+
+
 def new_cell(source, kind="code"):
     return {"cell_type": kind, "source": source, "metadata": {}}
 
