@@ -106,7 +106,10 @@ class Run:
         return len(self.losses) >= self.settings.steps
 
     def step(self) -> None:
-        """Take the next step. The errors are those of `lib.training`."""
+        """Take the next step. The errors are those of `lib.training`.
+
+        Once the run has finished, a rate that decays stays at zero.
+        """
         settings, number = self.settings, len(self.losses)
         generator = np.random.default_rng([self._seed, number])
         losses = partial(self.task.losses, self.model)
@@ -121,8 +124,9 @@ class Run:
                 step = self._method.backward(losses(batch))
         if settings.clip is not None:
             nn.utils.clip_grad_norm_(self.model.parameters(), settings.clip)
+        fraction = max(0, 1 - number / settings.steps) if settings.decay else 1
         for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
-            group["lr"] = rate * (1 - number / settings.steps if settings.decay else 1)
+            group["lr"] = rate * fraction
         self._optimizer.step()
         self.losses.append(step.losses.tolist())
         self.weights.append(step.weights.tolist())

@@ -42,7 +42,8 @@ def run_study(
         progress: write a line for each run to stderr, and a bar if that is a terminal.
 
     Raises:
-        StudyError: the folder is in use, is damaged, or holds a different study.
+        StudyError: the folder is in use, is damaged, or holds a different study; or the
+            pre-training diverged.
     """
     with _storage.locked(folder):
         runner = _Runner(study, folder, command, save_every, progress)
@@ -65,9 +66,12 @@ class _Runner:
             self._results = _storage.read_results(self._file)
         if self._results["plan"] != plan:
             raise StudyError(f"{self._file} holds a study with other settings; use another folder")
-        self._results["command"] = command
+        # A command with fewer seeds than the folder holds would not make these results again.
+        if all(row["seed"] < study.seeds for row in self._results["runs"]):
+            self._results["command"] = command
         self._count = 0
-        tuning, final = len(study.rates) * len(study.tune_on), study.seeds * len(study.preferences)
+        tuning = len(study.rates) * len(study.tune_on)
+        final = study.seeds * len(study.preferences)
         self._total = len(study.tasks) * len(study.methods) * (tuning + final)
 
     def run(self, name: str) -> None:
@@ -132,7 +136,11 @@ class _Runner:
             return None
         run = Run(task, Preference(), self._study.pretraining, seed=seed)
         file = self._file.with_name(f"pretrained-{name}-{seed}.pt")
-        self._train(run, {"set": name, "seed": seed}, file, f"{name}, pre-training, seed {seed}")
+        label = f"{name}, pre-training, seed {seed}"
+        try:
+            self._train(run, {"set": name, "seed": seed}, file, label)
+        except _Failed as error:
+            raise StudyError(f"{label}: {error}") from error
         return run.model
 
     def _train(self, run: Run, job: dict[str, Any], file: Path, label: str) -> float:
@@ -146,8 +154,10 @@ class _Runner:
                 self._say(f"{label}: resuming after step {len(run.losses)}")
         steps = range(len(run.losses), run.settings.steps)
         started, saved = time.process_time() - seconds, time.monotonic()
-        hidden = None if self._progress else True
-        for number in tqdm(steps, label, steps.stop, False, initial=steps.start, disable=hidden):
+        hidden = None if self._progress else True  # None hides the bar except in a terminal.
+        for number in tqdm(
+            steps, label, total=steps.stop, initial=steps.start, leave=False, disable=hidden
+        ):
             try:
                 run.step()
             except ValueError as error:
@@ -164,7 +174,7 @@ class _Runner:
             print(line, file=sys.stderr, flush=True)
 
 
-class _Failed(StudyError):
+class _Failed(Exception):
     """A run diverged, or met a subprogram with no solution."""
 
 

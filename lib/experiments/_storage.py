@@ -52,7 +52,7 @@ def read_results(path: Path) -> dict[str, Any]:
         content = json.loads(path.read_bytes())
     except ValueError as error:
         raise StudyError(f"{path} is damaged: {error}") from error
-    return _checked(content, path, {"plan", "data", "tuning", "runs"})
+    return _checked(content, path, {"command", "plan", "data", "tuning", "runs"})
 
 
 def write_checkpoint(path: Path, checkpoint: Mapping[str, Any]) -> None:

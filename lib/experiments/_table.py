@@ -1,11 +1,15 @@
 """Tables of results for the chapters."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+# The spaces of "0.61 ± 0.02" and of "Algorithm 3", at which a narrow column must not wrap.
+_UNBROKEN = re.compile(r" (?=± )|(?<= ±) | (?=\d+$)")
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,5 @@ def spread(values: ArrayLike, digits: int = 3) -> str:
 
 
 def _row(tag: str, cells: Sequence[object]) -> str:
-    # A mean stays on one line with its spread.
-    texts = (escape(str(cell)).replace(" ± ", "&nbsp;±&nbsp;") for cell in cells)
+    texts = (_UNBROKEN.sub("&nbsp;", escape(str(cell))) for cell in cells)
     return f"<tr>{''.join(f'<{tag}>{text}</{tag}>' for text in texts)}</tr>"

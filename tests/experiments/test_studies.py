@@ -63,6 +63,12 @@ def test_more_seeds_add_to_a_study(tmp_path):
     assert f"{losses[:, 0, 0].mean():.3f} ± {losses[:, 0, 0].std(ddof=1):.3f}" in second.summary()
 
 
+def test_asking_for_fewer_seeds_keeps_the_command_that_makes_them_all(tmp_path):
+    run_study(study(seeds=1), tmp_path, command="one")
+    assert run_study(study(seeds=2), tmp_path, command="two").command == "two"
+    assert run_study(study(seeds=1), tmp_path, command="one").command == "two"
+
+
 def test_each_method_keeps_its_best_rate_on_validation_data(tmp_path):
     results = run_study(study(rates=[1e-6, 0.05, 1e9], tune_on=["even"], seeds=1), tmp_path)
     trials = [row for row in results.tuning if row["method"] == "LS"]
@@ -91,6 +97,11 @@ def test_pretraining_is_done_once_for_each_seed(tmp_path):
     assert results.runs[-1]["test_loss"] == pytest.approx(run.evaluate()["test_loss"], abs=1e-4)
 
 
+def test_pretraining_that_diverges_is_named(tmp_path):
+    with pytest.raises(StudyError, match="toy, pre-training, seed 0: failed at step"):
+        run_study(study(pretraining=Settings("linear", 10, 8, 1e9)), tmp_path)
+
+
 def test_other_settings_or_data_are_refused_and_nothing_is_lost(tmp_path):
     class StandIn(Toy):
         source = Source(replaced=(("emotions", "noise"),))
@@ -111,6 +122,7 @@ def test_other_settings_or_data_are_refused_and_nothing_is_lost(tmp_path):
     [
         ("results.json", b'{"format": 1, "pl', "is damaged"),
         ("results.json", b"[]", "was not written by"),
+        ("results.json", b'{"format":1,"plan":0,"data":0,"tuning":0,"runs":0}', "was not written"),
         ("results.json", b'{"format": 2}', "has format 2"),
         ("checkpoint.pt", b"", "is damaged"),
         ("checkpoint.pt", b"PK\x03\x04 cut short", "is damaged"),
@@ -135,6 +147,14 @@ def test_a_run_leaves_the_global_generator_and_its_start_alone():
     train(Toy(), Preference(), Settings("mgda", 3, 8, 0.1), start=start)
     assert torch.equal(torch.get_rng_state(), state)
     assert torch.equal(start[0].weight, weight)
+
+
+def test_a_rate_that_has_fallen_to_zero_stays_there():
+    run = train(Toy(), Preference(), Settings("linear", 3, 8, 0.1))
+    finished = run.evaluate()
+    for _ in range(3):
+        run.step()
+    assert run.evaluate() == finished
 
 
 @pytest.mark.parametrize("change", [{"method": "sgd"}, {"steps": 0}, {"rate": np.nan}, {"clip": 0}])
@@ -168,3 +188,9 @@ def test_the_command_trains_and_reports(tmp_path, monkeypatch, capsys):
 
 def test_a_table_keeps_text_as_text():
     assert Table("<b>", ["<b>"], [["<b>"]])._repr_html_().count("&lt;b&gt;") == 3
+
+
+def test_a_table_breaks_no_line_within_a_spread_or_before_a_last_number():
+    page = Table("", ["held out"], [["0.61 ± 0.02"], ["FERERO, Algorithm 3"]])._repr_html_()
+    for cell in "held out", "0.61&nbsp;±&nbsp;0.02", "FERERO, Algorithm&nbsp;3":
+        assert f">{cell}<" in page
