@@ -74,7 +74,10 @@ def stand_ins_forced() -> bool:
 def required() -> list[str]:
     """The sets for which falling back on a stand-in is an error."""
     names = os.environ.get("PROOFBOOK_REQUIRE_DATA", "").replace(",", " ").split()
-    return [entry_of(name).name for name in names]
+    try:
+        return [entry_of(name).name for name in names]
+    except ValueError as error:
+        raise ValueError(f"PROOFBOOK_REQUIRE_DATA is wrong. {error}") from None
 
 
 def choose(name: str, stand_in: bool | None) -> Mapping[str, Path] | None:

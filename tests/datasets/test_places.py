@@ -48,7 +48,7 @@ def test_a_required_set_never_falls_back(root, monkeypatch):
         datasets.emotions()
     assert datasets.emotions(stand_in=True).source.stand_in
     monkeypatch.setenv("PROOFBOOK_REQUIRE_DATA", "emotion")
-    with pytest.raises(ValueError, match="no data set 'emotion'"):
+    with pytest.raises(ValueError, match="PROOFBOOK_REQUIRE_DATA.* no data set 'emotion'"):
         datasets.emotions()
 
 
