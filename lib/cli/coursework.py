@@ -78,10 +78,8 @@ def _grade(options: argparse.Namespace) -> None:
         from lib.coursework.grading import Limits, Seed, grade, read_roster
 
         roster = read_roster(options.roster, options.encoding) if options.roster else []
-        seed, limits = (
-            Seed(options.seed, options.seed_file),
-            Limits(options.timeout, options.memory),
-        )
+        seed = Seed(options.seed, options.seed_file)
+        limits = Limits(options.timeout, options.memory)
         grade(
             _master(options), options.submissions, options.out, roster, seed, limits, options.jobs
         )

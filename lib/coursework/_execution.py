@@ -58,7 +58,7 @@ def mark(master: Master, work: Work, limits: Limits, stop: Event) -> Outcome:
     for _ in range(_MAX_RESTARTS + 1):
         with tempfile.TemporaryDirectory(prefix="marking-", ignore_cleanup_errors=True) as scratch:
             try:
-                if asyncio.run(_Run(Path(scratch), limits, progress, stop).all(master, steps)):
+                if asyncio.run(_Kernel(Path(scratch), limits, progress, stop).run(master, steps)):
                     return progress.outcome
             finally:
                 kill_strays(scratch)
@@ -79,7 +79,7 @@ def _steps(master: Master, work: Work) -> list[_Step]:
     return steps
 
 
-class _Run:
+class _Kernel:
     """The life of one kernel."""
 
     def __init__(self, scratch: Path, limits: Limits, progress: _Progress, stop: Event) -> None:
@@ -101,14 +101,12 @@ class _Run:
             shutdown_kernel="immediate",
             log=_QUIET,
         )
-        self._client.km, self._client.nb = (
-            self._manager,
-            v4.new_notebook(cells=[v4.new_code_cell()]),
-        )
+        self._client.km = self._manager
+        self._client.nb = v4.new_notebook(cells=[v4.new_code_cell()])
         self._client.reset_execution_trackers()
         self._alive = True
 
-    async def all(self, master: Master, steps: list[_Step]) -> bool:
+    async def run(self, master: Master, steps: list[_Step]) -> bool:
         """Run the steps that remain, and say whether the kernel lasted."""
         folder = self._scratch / "work"
         folder.mkdir()

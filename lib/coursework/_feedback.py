@@ -53,7 +53,8 @@ def _page(title: str, body: Iterable[str]) -> str:
 
 
 def _tag(name: str, text: str, kind: str = "") -> str:
-    return f"<{name}{f' class={kind}' if kind else ''}>{escape(text)}</{name}>"
+    attribute = f" class={kind}" if kind else ""
+    return f"<{name}{attribute}>{escape(text)}</{name}>"
 
 
 def _quote(text: str) -> str:
@@ -82,10 +83,10 @@ def _feedback(master: Master, grade: Grade) -> Iterable[str]:
     if grade.score is None:
         yield _tag("p", f"Not marked: {grade.status}. {grade.notes[0]}", "failed")
         return
-    waiting = " so far. Your teacher has still to mark the rest" * (grade.status != "graded")
-    yield _tag(
-        "p", f"{number(grade.score)} of {number(sum(master.points.values()))} points{waiting}."
-    )
+    total = f"{number(grade.score)} of {number(sum(master.points.values()))} points"
+    if grade.status != "graded":
+        total += " so far. Your teacher has still to mark the rest"
+    yield _tag("p", f"{total}.")
     marks = {question: _mark(master, grade, question) for question in master.points}
     rows = [f"<tr>{_tag('td', name)}{_tag('td', mark)}</tr>" for name, mark in marks.items()]
     yield f"<table><tr><th>Question</th><th>Points</th></tr>{''.join(rows)}</table>"
@@ -108,7 +109,7 @@ def _feedback(master: Master, grade: Grade) -> Iterable[str]:
                 )
         if comment := grade.comments[question]:
             yield _tag("p", "Your teacher writes:") + _quote(comment)
-    if figures := [x for group in outcome.figures.values() for x in group] if outcome else []:
+    if outcome and (figures := [x for group in outcome.figures.values() for x in group]):
         yield _tag("h2", "Your experiments")
         yield from _pictures(figures, "A figure drawn by an experiment")
 

@@ -16,6 +16,8 @@ MAX_DISK_MEGABYTES = 200
 
 @dataclass(frozen=True)
 class Limits:
+    """The seconds for one cell, and the megabytes of memory for one notebook."""
+
     cell_seconds: int = 30
     megabytes: int = 2000
 
@@ -56,9 +58,9 @@ class Meter:
                 runnable |= process.status() == psutil.STATUS_RUNNING
         self.seconds += max(processor - self._processor, elapsed / 10 if runnable else elapsed)
         self._processor = processor
-        return f"It used more than {limits.megabytes} MB of memory." * (
-            memory > limits.megabytes * 2**20
-        )
+        if memory > limits.megabytes * 2**20:
+            return f"It used more than {limits.megabytes} MB of memory."
+        return ""
 
     def kill(self) -> None:
         with suppress(psutil.Error):

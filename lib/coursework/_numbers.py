@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from fractions import Fraction
 from itertools import count
+from types import ModuleType
 from typing import Any, TypeVar
 
 from lib.coursework._errors import CourseworkError
@@ -57,20 +58,21 @@ def drawn_source(source: str, key: bytes) -> str:
     finally:
         _KEY.reset(key_token)
         _STREAM.reset(stream_token)
-    lines = [
-        f"{name} = {_literal(name, value)}"
-        for name, value in names.items()
-        if not (name.startswith("_") or callable(value) or isinstance(value, Draw | type(math)))
-    ]
+    lines = []
+    for name, value in names.items():
+        if name.startswith("_") or callable(value) or isinstance(value, Draw | ModuleType):
+            continue
+        _check_literal(name, value)
+        lines.append(f"{name} = {value!r}")
     text = "\n".join(lines)
     return f"from fractions import Fraction\n\n{text}" if "Fraction(" in text else text
 
 
-def _literal(name: str, value: object) -> str:
+def _check_literal(name: str, value: Any) -> None:
+    """Refuse a value that its `repr` would not rebuild. Hence exact types, and no subclasses."""
     if type(value) in (list, tuple):
-        assert isinstance(value, list | tuple)
         for item in value:
-            _literal(name, item)
+            _check_literal(name, item)
     elif type(value) not in (int, bool, str, Fraction) and not (
         type(value) is float and math.isfinite(value)
     ):
@@ -78,4 +80,3 @@ def _literal(name: str, value: object) -> str:
             f"The numbers cell leaves {value!r} in {name}. Use numbers, text and lists of them, "
             "or start the name with _ to keep it from students."
         )
-    return repr(value)

@@ -18,6 +18,7 @@ class Work:
 
 
 def place(master: Master, handin: Handin) -> Work:
+    """Sort a notebook's cells into answers, writing and other code, or raise `NotMarked`."""
     cells = [cell for cell in handin.cells if cell.source.strip() and not _only_given(cell, master)]
     homes = [_home(cell, master) for cell in cells]
     answers = [cell for cell in master.cells if cell.role == "answer"]
@@ -36,12 +37,14 @@ def place(master: Master, handin: Handin) -> Work:
         if at in answer_at:
             home = answer_at[at]
         elif home and home.role == "answer":  # a spare copy is like any cell of the student's
-            waiting += [cell.source] * (edited and cell.is_code)
+            if edited and cell.is_code:
+                waiting.append(cell.source)
             continue
         elif edited:
             _note_writing(work, master, cell, home, previous)
             # An edited given cell runs before the master's, so that only what it adds survives.
-            waiting += [cell.source] * (cell.is_code and not (home and home.role == "written"))
+            if cell.is_code and not (home and home.role == "written"):
+                waiting.append(cell.source)
         if home:
             work.before.setdefault(home.id, []).extend(waiting)
             waiting, previous = [], home
@@ -81,7 +84,7 @@ def _attempts(answer: Cell, cells: list[SubmittedCell], homes: list[Cell | None]
         at
         for at, (cell, home) in enumerate(zip(cells, homes, strict=True))
         if cell.is_code
-        and (home is None or home.role != "answer" and cell.source.strip() != home.released)
+        and (home is None or (home.role != "answer" and cell.source.strip() != home.released))
         and names & defined_names(cell.source)
     ]
     defining = [at for at in finished if names & defined_names(cells[at].source)]
@@ -104,7 +107,7 @@ def _note_writing(
     near = home or previous
     later = master.cells[master.cells.index(near) :] if near else master.cells
     questions = [x.question for x in later if x.role == "written"] or master.written[-1:]
-    if not questions or cell.is_code and not any(x.role == "written" for x in later[:2]):
+    if not questions or (cell.is_code and not any(x.role == "written" for x in later[:2])):
         return
     question, text = questions[0], cell.source.replace(WRITTEN_STUB, "").strip()
     if home and home.role == "text":

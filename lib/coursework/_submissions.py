@@ -60,8 +60,10 @@ def collect(
             if not listed and number and not unique:
                 student = f"{owner.name}_{number}"
             submission = found.setdefault(student, Submission(student))
-            submission.notes += ["Not on the roster."] * bool(roster and not listed)
-            submission.notes += ["Canvas marks it late."] * owner.late
+            if roster and not listed:
+                submission.notes.append("Not on the roster.")
+            if owner.late:
+                submission.notes.append("Canvas marks it late.")
             files_of.setdefault(student, []).extend(files)
             if number and not listed:
                 from_a_system.add(student)
@@ -129,14 +131,15 @@ def _choose(files: list[Entry], assignment: str, notes: list[str]) -> Handin:
             faults[name] = fault
     damaged = [fault for fault in faults.values() if fault.status != "wrong notebook"]
     worked = {name: handin for name, handin in handins.items() if not handin.untouched}
-    if not handins or damaged and not any(handin.stamp for handin in worked.values()):
-        raise (damaged or [*faults.values()])[0]
     released = {name: handin for name, handin in worked.items() if handin.stamp}
+    if not handins or (damaged and not released):  # The damaged file may be the real work.
+        raise (damaged or [*faults.values()])[0]
     chosen = released or worked or dict([*handins.items()][:1])
     if len(chosen) > 1:
         raise NotMarked("several notebooks", f"Keep only one of {', '.join(chosen)}.")
     [(name, handin)] = chosen.items()
-    notes += [f"Marked {name}, of {len(notebooks)} notebooks."] * (len(notebooks) > 1)
+    if len(notebooks) > 1:
+        notes.append(f"Marked {name}, of {len(notebooks)} notebooks.")
     return handin
 
 

@@ -75,7 +75,7 @@ def _secret(master: Master, submissions: list[Submission], seed: Seed) -> str | 
     stamps = [x.handin.stamp for x in submissions if x.handin and x.handin.stamp]
     checks = [stamp["seed_check"] for stamp in stamps if "seed_check" in stamp]
     secret = None
-    if seed.given or checks and 2 * len(checks) >= len(stamps):
+    if seed.given or (checks and 2 * len(checks) >= len(stamps)):
         secret = seed.read()
         if checks and seed_check(secret, master.name) not in checks:
             raise CourseworkError(
@@ -104,7 +104,7 @@ def _run(
     jobs: int,
 ) -> None:
     """Fill in the records. An outcome is stored under a digest of all that it depends on."""
-    library = hashlib.sha256(b"".join(map(Path.read_bytes, _library()))).hexdigest()
+    library = _library_digest()
     tasks, waiting = [], []
     for record in records:
         submission = record.submission
@@ -138,5 +138,6 @@ def _run(
             print(f"[{count}/{len(tasks)}] {record.submission.student}", flush=True)
 
 
-def _library() -> list[Path]:
-    return sorted(Path(lib.__file__).parent.rglob("*.py"))
+def _library_digest() -> str:
+    files = sorted(Path(lib.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()

@@ -57,6 +57,8 @@ class Convolution(nn.Module):
 
 
 class Block(nn.Module):
+    """Attention and a convolution, between two half-weighted feed-forward layers."""
+
     def __init__(self, width: int, heads: int, kernel: int) -> None:
         super().__init__()
         self.first, self.last = _feed_forward(width), _feed_forward(width)

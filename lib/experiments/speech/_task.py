@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from lib import datasets
+from lib.datasets import Utterance
 from lib.ferero import Preference
 
 from .._task import Task
@@ -38,6 +39,14 @@ class Batch(NamedTuple):
     english: Phrases
 
 
+class _Hearing(NamedTuple):
+    """A model's mean loss on some phrases, what was said in them, and what it heard."""
+
+    loss: float
+    said: list[str]
+    heard: list[str]
+
+
 class Speech(Task):
     """Speech in two languages. The losses are in the order of `OBJECTIVES`.
 
@@ -58,10 +67,8 @@ class Speech(Task):
     ) -> None:
         self.configuration = configuration
         if full := configuration.corpora:
-            mandarin, english = (
-                datasets.aishell(stand_in=False),
-                datasets.librispeech(stand_in=False),
-            )
+            mandarin = datasets.aishell(stand_in=False)
+            english = datasets.librispeech(stand_in=False)
             unlabelled = datasets.librispeech(960, stand_in=False)
         else:
             mandarin = datasets.mandarin_syllables(stand_in=stand_in)
@@ -69,12 +76,12 @@ class Speech(Task):
         self.source = mandarin.source + unlabelled.source
         spectrum = LogMel(configuration.sample_rate, configuration.mels)
 
-        def corpora(*parts: Sequence[datasets.Utterance]) -> list[Corpus]:
+        def corpora(mandarin: Sequence[Utterance], english: Sequence[Utterance]) -> list[Corpus]:
             fewest, most = configuration.lengths
-            kept = [utterance for utterance in parts[1] if fewest <= len(utterance.text) <= most]
+            kept = [utterance for utterance in english if fewest <= len(utterance.text) <= most]
             join = 1 if full else _SYLLABLES_IN_A_PHRASE
             return [
-                Corpus(parts[0], spectrum, keep=not full, join=join),
+                Corpus(mandarin, spectrum, keep=not full, join=join),
                 Corpus(kept, spectrum, keep=not full),
             ]
 
@@ -116,14 +123,18 @@ class Speech(Task):
         The keys are `train_loss` (on at most 400 phrases of each language), `test_loss`,
         `test_character_error` (Mandarin, English) and `test_word_error` (English).
         """
-        train = [self._listen(model, c, h, _MEASURED_PHRASES) for h, c in enumerate(self._train)]
+        train = [
+            self._listen(model, corpus, head, _MEASURED_PHRASES)
+            for head, corpus in enumerate(self._train)
+        ]
         test = [self._listen(model, corpus, head) for head, corpus in enumerate(self._test)]
-        _, said, heard = test[1]
+        english = test[_head("English")]
+        said, heard = ([text.split() for text in texts] for texts in (english.said, english.heard))
         return {
-            "train_loss": [self._mean_cpc(model, self._unlabelled), *(part[0] for part in train)],
-            "test_loss": [self._mean_cpc(model, self._test), *(part[0] for part in test)],
-            "test_character_error": [error_rate(*part[1:]) for part in test],
-            "test_word_error": [error_rate([t.split() for t in said], [t.split() for t in heard])],
+            "train_loss": [self._mean_cpc(model, self._unlabelled), *(part.loss for part in train)],
+            "test_loss": [self._mean_cpc(model, self._test), *(part.loss for part in test)],
+            "test_character_error": [error_rate(part.said, part.heard) for part in test],
+            "test_word_error": [error_rate(said, heard)],
         }
 
     def held_out(self, language: str) -> Phrases:
@@ -169,15 +180,14 @@ class Speech(Task):
 
     def _listen(
         self, model: nn.Module, corpus: Corpus, head: int, most: int | None = None
-    ) -> tuple[float, list[str], list[str]]:
-        """Return the mean loss, what was said and what the model heard."""
+    ) -> _Hearing:
         losses, said, heard = [], [], []
         for spectra, texts in corpus.sweep(_MEASURED_AT_ONCE, most):
             scores, lengths = model(spectra, head)
             losses.append(self._ctc(scores, lengths, texts, head))
             said += texts
             heard += self._decode(scores, lengths, head)
-        return float(torch.cat(losses).mean()), said, heard
+        return _Hearing(float(torch.cat(losses).mean()), said, heard)
 
 
 def _cpc(model: nn.Module, clips: Tensor) -> Tensor:
