@@ -83,12 +83,18 @@ def content_id(role: str, source: str) -> str:
 def read_master(path: Path) -> Master:
     """Read and check a master. Whatever might leak a solution is an error."""
     from myst_nb.core.read import MystMetadataParsingError, read_myst_markdown_notebook
+    from nbformat import ValidationError
 
     try:
         text = path.read_text(encoding="utf-8-sig")
         notebook = read_myst_markdown_notebook(text, add_source_map=True)
     except (MystMetadataParsingError, ValueError) as error:
         raise CourseworkError(f"{path} cannot be read as a MyST notebook: {error}") from None
+    except ValidationError as error:
+        raise CourseworkError(
+            f"{path}: a cell's options are wrong: {error.message}. "
+            "Give `tags` as a list, such as [numbers]."
+        ) from None
     cells: list[Cell] = []
     for node, line in zip(notebook.cells, notebook.metadata.source_map, strict=True):
         try:
@@ -109,7 +115,7 @@ def read_master(path: Path) -> Master:
 def _read_cell(kind: str, source: str, options: Mapping[str, Any], earlier: list[Cell]) -> Cell:
     if unknown := sorted(set(options) - _OPTIONS):
         raise CourseworkError(f"unknown option {unknown[0]!r}. Use answer, check, points or hint.")
-    tags = _tags(options)
+    tags = tuple(options.get("tags", ()))
     role = _role(kind, options, tags)
     question = _question(role, options, earlier)
     points = options.get("points", 0)
@@ -139,13 +145,6 @@ def _read_cell(kind: str, source: str, options: Mapping[str, Any], earlier: list
     name = f"{stem}--{repeats + 1}" if repeats else stem
     hint = str(options.get("hint", ""))
     return Cell(name, role, source, released, question, points, hidden, hint, tags)
-
-
-def _tags(options: Mapping[str, Any]) -> tuple[str, ...]:
-    tags = options.get("tags", [])
-    if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
-        raise CourseworkError(f"give `tags` as a list, such as [numbers], not {tags!r}.")
-    return tuple(tags)
 
 
 def _role(kind: str, options: Mapping[str, Any], tags: tuple[str, ...]) -> Role:
