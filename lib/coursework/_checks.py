@@ -23,6 +23,12 @@ def checking(title: str, *answers: object) -> Iterator[None]:
     """A check that passes unless its block raises. Give each `assert` a message that helps.
 
     List in `answers` the values under test, so that one left as `...` is reported as unanswered.
+    In a notebook it shows a card, and a failure does not stop the cell. In marking, a failure
+    loses the check's points.
+
+    >>> margin = 0.5
+    >>> with checking("The margin", margin):
+    ...     assert margin > 0, "A separating direction has a positive margin."
     """
     try:
         yield
@@ -37,7 +43,14 @@ def checking(title: str, *answers: object) -> Iterator[None]:
 
 @contextmanager
 def once_answered() -> Iterator[None]:
-    """Skip the rest of an experiment if it calls a function that is still to be written."""
+    """Skip the rest of an experiment if it calls a function that is still to be written.
+
+    >>> def margin():
+    ...     raise NotImplementedError
+    >>> with once_answered():
+    ...     print(margin())
+    This cell runs your code. Come back to it when you have written that.
+    """
     try:
         yield
     except NotImplementedError:
@@ -47,7 +60,16 @@ def once_answered() -> Iterator[None]:
 def check_proof(
     statement: Statement, steps: Callable[[Proof], object], allowed: Sequence[Statement] = ()
 ) -> None:
-    """Pass if `steps` completes a proof of the statement from exact steps and `allowed` lemmas."""
+    """Pass if `steps` completes a proof of the statement from exact steps and `allowed` lemmas.
+
+    A cited or prose step, an added hypothesis or another lemma fails it. It reports as `checking`
+    does.
+
+    >>> from lib.proof import Scalar, Statement, square
+    >>> a, b = Scalar("a"), Scalar("b")
+    >>> means = Statement("Two means", {}, 2 * a * b <= a**2 + b**2)
+    >>> check_proof(means, lambda proof: proof.step(means.conclusion, square(proof, a - b)))
+    """
     with checking("The proof", steps):
         # Lemmas are told apart by what they say, since anyone can give a statement any name.
         lemmas = {lemma._key()["fingerprint"] for lemma in allowed}
@@ -71,7 +93,13 @@ def check_counterexample(
 ) -> None:
     """Pass if the exact values meet every hypothesis and break a conclusion.
 
-    `fixed` holds the values that the question sets, which the answer cannot change.
+    `fixed` holds the values that the question sets, which the answer cannot change. It reports as
+    `checking` does.
+
+    >>> from lib.proof import Scalar, Statement
+    >>> a, b = Scalar("a"), Scalar("b")
+    >>> claim = Statement("Squares keep order", {"order": a <= b}, a**2 <= b**2)
+    >>> check_counterexample(claim, {a: -4}, fixed={b: 3})
     """
     with checking("The counterexample", values):
         if not isinstance(values, Mapping):
@@ -87,6 +115,7 @@ def own_copy(statement: Statement) -> Statement:
 
 
 def explain(error: BaseException) -> str:
+    """What to tell a student whose check raised this."""
     if isinstance(error, NotImplementedError):
         return UNANSWERED
     if isinstance(error, AssertionError | ProofError | CheckFailed):

@@ -32,13 +32,14 @@ class Draw:
         self._key, self._positions = _KEY.get(), _STREAM.get() or count()
 
     def integer(self, low: int, high: int) -> int:
-        """An integer from `low` to `high`, both included."""
+        """An integer from `low` to `high`, both included. ValueError if there is none."""
         if low > high:
             raise ValueError(f"There is no integer from {low} to {high}.")
         digest = hmac.digest(self._key, str(next(self._positions)).encode(), hashlib.sha256)
         return low + int.from_bytes(digest) % (high - low + 1)
 
     def choice(self, options: Sequence[T]) -> T:
+        """One of the options, each as likely as the others."""
         return options[self.integer(0, len(options) - 1)]
 
 

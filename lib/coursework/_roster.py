@@ -28,6 +28,11 @@ class Student:
 
 
 def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
+    """Read a class list from CSV, guessing its encoding unless that is given.
+
+    Raises:
+        CourseworkError: the file has no header or is over a limit, or an ID is blank or repeated.
+    """
     known = {*_IDS, *_EMAILS, *_NAMES, *_FIRST, *_LAST}
     wanted = "a column called id, student, username, email or name"
     table = read_table(path, known, wanted, encoding)

@@ -23,6 +23,7 @@ class Seed:
         return self.text is not None or self.file is not None
 
     def read(self, *, create: bool = False) -> str:
+        """The seed. If its file is absent, `create` makes one; otherwise that is an error."""
         path = self.file or user_config_path("executable-proofs") / "seed.txt"
         if self.text is None and not path.exists():
             if not create:

@@ -38,7 +38,18 @@ def grade(
     limits: Limits,
     jobs: int = 0,
 ) -> None:
-    """Mark the submissions in `source` against the master at `path`, and report as it goes."""
+    """Mark the submissions in `source` against the master at `path`, and report as it goes.
+
+    Args:
+        source: a folder, a zip or one notebook.
+        out: gets grades.csv, marks.csv and the feedback. The teacher's marks there are kept.
+        roster: the class, which may be empty.
+        jobs: the notebooks to run at once; 0 fits that to the machine.
+
+    Raises:
+        CourseworkError: an input or `out` cannot be used; or, once everything is written, some
+            notebook has the status "grader error".
+    """
     master = read_master(path)
     if out.resolve() == source.resolve() or out.is_file():
         raise CourseworkError(f"Cannot write to {out}. Give --out a folder of its own.")

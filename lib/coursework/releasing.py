@@ -22,7 +22,16 @@ __all__ = ["Seed", "read_roster", "release"]
 
 
 def release(path: Path, out: Path, roster: Sequence[Student], seed: Seed, check: bool) -> None:
-    """Write `out/NAME.ipynb`, or with a roster `out/STUDENT/NAME.ipynb`."""
+    """Write `out/NAME.ipynb`, or with a roster `out/STUDENT/NAME.ipynb`.
+
+    Args:
+        path: the master.
+        check: first confirm that its solutions earn full marks with every set of numbers.
+
+    Raises:
+        CourseworkError: the master or the seed cannot be used, the solutions fail, or a notebook
+            in `out` has been edited. No notebook is then written.
+    """
     master = read_master(path)
     name = f"{master.name}.ipynb"
     versions: dict[Path, tuple[Master, dict[str, str]]] = {}

@@ -26,6 +26,7 @@ class Utterance:
 
         Raises:
             DamagedData: The recording cannot be decoded.
+            ValueError: The rate is not positive.
         """
         from scipy.signal import resample_poly  # Slow to import, and only speech needs it.
 

@@ -16,7 +16,7 @@ def emotions(*, stand_in: bool | None = None) -> Dataset[Examples]:
     """Load Emotions, in Mulan's split of 391 + 202 songs. The stand-in has the same shapes.
 
     Args:
-        stand_in: As in :func:`mnist`.
+        stand_in: As in :func:`mnist`, whose errors this shares.
 
     Returns:
         Features of shape ``(n, 72)``, whose scales differ widely, so standardise them. Labels of

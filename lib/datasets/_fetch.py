@@ -27,7 +27,9 @@ def fetch(name: str, *, mirror: str | None = None, progress: bool = True) -> Pat
         progress: Whether to draw a bar on standard error.
 
     Raises:
-        DownloadFailed: The connection failed, or a checksum is wrong.
+        DownloadFailed: The connection failed, a checksum is wrong, or another process is
+            fetching the set.
+        ValueError: The name is unknown, or the mirror is not an HTTP address.
     """
     from filelock import FileLock, Timeout
 

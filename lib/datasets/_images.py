@@ -34,6 +34,9 @@ def mnist(*, stand_in: bool | None = None) -> Dataset[Examples]:
     Raises:
         DamagedData: A file cannot be read.
         FileNotFoundError: The real set is needed and was not found.
+
+    >>> mnist(stand_in=True).test.X.shape
+    (1000, 28, 28)
     """
     if paths := choose("mnist", stand_in):
         return _read_set("mnist", paths)
@@ -47,7 +50,11 @@ def mnist(*, stand_in: bool | None = None) -> Dataset[Examples]:
 
 
 def fashion_mnist(*, stand_in: bool | None = None) -> Dataset[Examples]:
-    """Load Fashion-MNIST, like :func:`mnist`. The stand-in has 4,000 + 1,000 drawn garments."""
+    """Load Fashion-MNIST, like :func:`mnist`. The stand-in has 4,000 + 1,000 drawn garments.
+
+    >>> fashion_mnist(stand_in=True).source.label
+    'a stand-in for Fashion-MNIST'
+    """
     if paths := choose("fashion-mnist", stand_in):
         return _read_set("fashion-mnist", paths)
     source = Source(replaced=(("fashion-mnist", "outlines of garments drawn by a program"),))
@@ -78,6 +85,9 @@ def overlaid(
 
     Returns:
         Images of shape ``(n, 36, 36)``, as ``uint8``, and labels of shape ``(n, 2)``.
+
+    Raises:
+        ValueError: The name is unknown, or a count is out of range. Also as in :func:`mnist`.
 
     >>> data = overlaid("multi-mnist", train=8, test=2, stand_in=True)
     >>> data.train.X.shape, data.train.y.shape, data.source.label

@@ -48,7 +48,12 @@ def cache_folder() -> Path:
 def locate(name: str) -> Location | None:
     """Look for a data set in ``PROOFBOOK_DATA``, the download cache and the system's folders.
 
+    Returns:
+        None if it is in none of them. Otherwise a record with its ``place``, ``folder`` and
+        ``paths``, and any parts that are ``missing``.
+
     Raises:
+        ValueError: The name is not a key of ``CATALOGUE``.
         FileNotFoundError: ``PROOFBOOK_DATA`` names a folder that does not exist.
     """
     entry = entry_of(name)

@@ -21,7 +21,11 @@ def english_prompts(*, stand_in: bool | None = None) -> Speech:
 
     Transcripts hold small letters, apostrophes and spaces. Prompts whose text has digits or stage
     directions are left out, since it does not spell what is said. About one text in seven is held
-    out, with every recording of it. ``stand_in`` is as in :func:`mnist`.
+    out, with every recording of it. ``stand_in`` and the errors are as in :func:`mnist`.
+
+    >>> utterance = english_prompts(stand_in=True).train[0]
+    >>> len(utterance.audio(16_000)) / len(utterance.audio(8000))
+    2.0
     """
     if not (paths := choose("english-prompts", stand_in)):
         return _split(_voices.english(), Source(replaced=(("english-prompts", _SYNTHETIC),)))
@@ -40,7 +44,12 @@ def mandarin_syllables(*, stand_in: bool | None = None) -> Speech:
     """Load the syllables of the input method gcin: two speakers, at 44.1 kHz.
 
     A transcript is one syllable in Zhuyin, without its tone. About one syllable in seven is held
-    out, in all its tones and from both speakers. ``stand_in`` is as in :func:`mnist`.
+    out, in all its tones and from both speakers. ``stand_in`` and the errors are as in
+    :func:`mnist`.
+
+    >>> data = mandarin_syllables(stand_in=True)
+    >>> {said.text for said in data.train} & {said.text for said in data.test}
+    set()
     """
     if not (paths := choose("mandarin-syllables", stand_in)):
         return _split(_voices.mandarin(), Source(replaced=(("mandarin-syllables", _SYNTHETIC),)))
@@ -58,6 +67,12 @@ def librispeech(hours: int = 100, *, stand_in: bool | None = None) -> Speech:
     Args:
         hours: 100 for ``train-clean-100``, or 960 for all three training parts.
         stand_in: As in :func:`mnist`. The stand-in is :func:`english_prompts`.
+
+    Raises:
+        ValueError: ``hours`` is another number. Also as in :func:`mnist`.
+
+    >>> librispeech(stand_in=True).source.command
+    'proofbook data fetch librispeech'
     """
     if hours not in (100, 960):
         raise ValueError(f"LibriSpeech has training sets of 100 and 960 hours, not {hours!r}.")
@@ -75,7 +90,10 @@ def aishell(*, stand_in: bool | None = None) -> Speech:
     """Load the ``train`` and ``test`` parts of AISHELL-1. The stand-in is the Mandarin syllables.
 
     Transcripts are Chinese characters, without spaces. The few recordings that have none are left
-    out. ``stand_in`` is as in :func:`mnist`.
+    out. ``stand_in`` and the errors are as in :func:`mnist`.
+
+    >>> aishell(stand_in=True).source.label
+    'a stand-in for AISHELL-1'
     """
     if not (paths := choose("aishell", stand_in)):
         return _standing_in(mandarin_syllables, stand_in, ["aishell"])

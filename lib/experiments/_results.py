@@ -52,13 +52,21 @@ class Results:
 
     @classmethod
     def load(cls, path: str | Path) -> "Results":
-        """Read the file that `proofbook train` wrote."""
+        """Read the file that `proofbook train` wrote.
+
+        Raises:
+            StudyError: it is damaged, is some other file, or is from a later release.
+        """
         content = read_results(Path(path))
         return cls(*(content[key] for key in ("command", "plan", "data", "tuning", "runs")))
 
     @classmethod
     def recorded(cls, experiment: str) -> "Results":
-        """Read the results that come with the book, for "images" or "emotions"."""
+        """Read the results that come with the book, for "images" or "emotions".
+
+        >>> Results.recorded("images").measure("test_loss", "FERERO").shape
+        (3, 3, 2)
+        """
         files = {file.stem: file for file in sorted(_RECORDED.glob("*.json"))}
         if experiment not in files:
             raise ValueError(f"no results for {experiment!r}; choose from {', '.join(files)}")
@@ -74,6 +82,9 @@ class Results:
         """Return an array of seeds x preferences x entries, for a measure such as "test_loss".
 
         A run that failed or is missing gives NaN. `name` picks the data set, by default the first.
+
+        Raises:
+            ValueError: the study has no such measure, method or data set.
         """
         name = next(iter(self.data)) if name is None else name
         rows = [row for row in self.runs if row["set"] == name and key in row]

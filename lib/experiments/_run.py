@@ -42,6 +42,9 @@ class Settings:
         decay: lower the rate linearly to zero, which averages away the noise of the last steps.
         clip: the greatest length of a gradient, or None for no limit.
         options: passed to the method in `lib.training`.
+
+    Raises:
+        ValueError: the method is unknown, or a number is out of its range.
     """
 
     method: str
@@ -172,7 +175,15 @@ def train(
     seed: int = 0,
     start: nn.Module | None = None,
 ) -> Run:
-    """Make a `Run` and take all its steps."""
+    """Make a `Run` and take all its steps. A run that diverges raises ValueError.
+
+    >>> from lib.experiments.emotions import RAYS, Emotions
+    >>> from lib.ferero import Preference
+    >>> settings = Settings("exact", steps=5, batch_size=64, rate=0.1)
+    >>> run = train(Emotions(stand_in=True), Preference.ray(RAYS[0]), settings)
+    >>> len(run.losses), sorted(run.evaluate())
+    (5, ['test_auc', 'test_loss', 'train_loss'])
+    """
     run = Run(task, preference, settings, seed=seed, start=start)
     while not run.finished:
         run.step()

@@ -24,6 +24,9 @@ class Study:
             in `tune_on`. It keeps the rate at which its largest relative loss is least.
         pretraining: if given, every run starts from a model trained so, with the run's seed and
             no preference.
+
+    Raises:
+        ValueError: there is no seed, or there are `rates` and `tune_on` does not name rays.
     """
 
     about: str

@@ -29,7 +29,11 @@ _MEASURED_AT_ONCE, _MEASURED_PHRASES, _MEASURED_CLIP_SETS = 32, 400, 40
 
 
 def preference(ceiling: float, gap: float) -> Preference:
-    """The paper's wishes: CPC's loss is at most `ceiling`, and Mandarin - English = `gap`."""
+    """The paper's wishes: CPC's loss is at most `ceiling`, and Mandarin - English = `gap`.
+
+    >>> preference(ceiling=0.9, gap=0).bg.tolist()
+    [-0.9]
+    """
     return Preference(Bg=[1, 0, 0], bg=-ceiling, Bh=[0, 1, -1], bh=-gap)
 
 
