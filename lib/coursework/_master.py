@@ -83,12 +83,18 @@ def content_id(role: str, source: str) -> str:
 def read_master(path: Path) -> Master:
     """Read and check a master. Whatever might leak a solution is an error."""
     from myst_nb.core.read import MystMetadataParsingError, read_myst_markdown_notebook
+    from nbformat import ValidationError
 
     try:
         text = path.read_text(encoding="utf-8-sig")
         notebook = read_myst_markdown_notebook(text, add_source_map=True)
     except (MystMetadataParsingError, ValueError) as error:
         raise CourseworkError(f"{path} cannot be read as a MyST notebook: {error}") from None
+    except ValidationError as error:
+        raise CourseworkError(
+            f"{path}: a cell's options are wrong: {error.message}. "
+            "Give `tags` as a list, such as [numbers]."
+        ) from None
     cells: list[Cell] = []
     for node, line in zip(notebook.cells, notebook.metadata.source_map, strict=True):
         try:

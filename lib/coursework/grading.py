@@ -38,7 +38,18 @@ def grade(
     limits: Limits,
     jobs: int = 0,
 ) -> None:
-    """Mark the submissions in `source` against the master at `path`, and report as it goes."""
+    """Mark the submissions in `source` against the master at `path`, and report as it goes.
+
+    Args:
+        source: a folder, a zip or one notebook.
+        out: gets grades.csv, marks.csv and the feedback. The teacher's marks there are kept.
+        roster: the class, which may be empty.
+        jobs: the notebooks to run at once; 0 fits that to the machine.
+
+    Raises:
+        CourseworkError: an input or `out` cannot be used; or, once everything is written, some
+            notebook has the status "grader error".
+    """
     master = read_master(path)
     if out.resolve() == source.resolve() or out.is_file():
         raise CourseworkError(f"Cannot write to {out}. Give --out a folder of its own.")
@@ -75,7 +86,7 @@ def _secret(master: Master, submissions: list[Submission], seed: Seed) -> str | 
     stamps = [x.handin.stamp for x in submissions if x.handin and x.handin.stamp]
     checks = [stamp["seed_check"] for stamp in stamps if "seed_check" in stamp]
     secret = None
-    if seed.given or checks and 2 * len(checks) >= len(stamps):
+    if seed.given or (checks and 2 * len(checks) >= len(stamps)):
         secret = seed.read()
         if checks and seed_check(secret, master.name) not in checks:
             raise CourseworkError(
@@ -104,7 +115,7 @@ def _run(
     jobs: int,
 ) -> None:
     """Fill in the records. An outcome is stored under a digest of all that it depends on."""
-    library = hashlib.sha256(b"".join(map(Path.read_bytes, _library()))).hexdigest()
+    library = _library_digest()
     tasks, waiting = [], []
     for record in records:
         submission = record.submission
@@ -138,5 +149,6 @@ def _run(
             print(f"[{count}/{len(tasks)}] {record.submission.student}", flush=True)
 
 
-def _library() -> list[Path]:
-    return sorted(Path(lib.__file__).parent.rglob("*.py"))
+def _library_digest() -> str:
+    files = sorted(Path(lib.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()

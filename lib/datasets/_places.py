@@ -48,7 +48,12 @@ def cache_folder() -> Path:
 def locate(name: str) -> Location | None:
     """Look for a data set in ``PROOFBOOK_DATA``, the download cache and the system's folders.
 
+    Returns:
+        None if it is in none of them. Otherwise a record with its ``place``, ``folder`` and
+        ``paths``, and any parts that are ``missing``.
+
     Raises:
+        ValueError: The name is not a key of ``CATALOGUE``.
         FileNotFoundError: ``PROOFBOOK_DATA`` names a folder that does not exist.
     """
     entry = entry_of(name)
@@ -74,7 +79,10 @@ def stand_ins_forced() -> bool:
 def required() -> list[str]:
     """The sets for which falling back on a stand-in is an error."""
     names = os.environ.get("PROOFBOOK_REQUIRE_DATA", "").replace(",", " ").split()
-    return [entry_of(name).name for name in names]
+    try:
+        return [entry_of(name).name for name in names]
+    except ValueError as error:
+        raise ValueError(f"PROOFBOOK_REQUIRE_DATA is wrong. {error}") from None
 
 
 def choose(name: str, stand_in: bool | None) -> Mapping[str, Path] | None:

@@ -42,6 +42,9 @@ class Settings:
         decay: lower the rate linearly to zero, which averages away the noise of the last steps.
         clip: the greatest length of a gradient, or None for no limit.
         options: passed to the method in `lib.training`.
+
+    Raises:
+        ValueError: the method is unknown, or a number is out of its range.
     """
 
     method: str
@@ -106,7 +109,10 @@ class Run:
         return len(self.losses) >= self.settings.steps
 
     def step(self) -> None:
-        """Take the next step. The errors are those of `lib.training`."""
+        """Take the next step. The errors are those of `lib.training`.
+
+        Once the run has finished, a rate that decays stays at zero.
+        """
         settings, number = self.settings, len(self.losses)
         generator = np.random.default_rng([self._seed, number])
         losses = partial(self.task.losses, self.model)
@@ -121,8 +127,9 @@ class Run:
                 step = self._method.backward(losses(batch))
         if settings.clip is not None:
             nn.utils.clip_grad_norm_(self.model.parameters(), settings.clip)
+        fraction = max(0, 1 - number / settings.steps) if settings.decay else 1
         for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
-            group["lr"] = rate * (1 - number / settings.steps if settings.decay else 1)
+            group["lr"] = rate * fraction
         self._optimizer.step()
         self.losses.append(step.losses.tolist())
         self.weights.append(step.weights.tolist())
@@ -168,7 +175,15 @@ def train(
     seed: int = 0,
     start: nn.Module | None = None,
 ) -> Run:
-    """Make a `Run` and take all its steps."""
+    """Make a `Run` and take all its steps. A run that diverges raises ValueError.
+
+    >>> from lib.experiments.emotions import RAYS, Emotions
+    >>> from lib.ferero import Preference
+    >>> settings = Settings("exact", steps=5, batch_size=64, rate=0.1)
+    >>> run = train(Emotions(stand_in=True), Preference.ray(RAYS[0]), settings)
+    >>> len(run.losses), sorted(run.evaluate())
+    (5, ['test_auc', 'test_loss', 'train_loss'])
+    """
     run = Run(task, preference, settings, seed=seed, start=start)
     while not run.finished:
         run.step()
