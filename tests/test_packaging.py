@@ -8,6 +8,7 @@ import tomllib
 from importlib import metadata
 from pathlib import Path
 
+import grimp
 import pytest
 import yaml
 from packaging.requirements import Requirement
@@ -28,6 +29,16 @@ def ranges(lines):
 def declared(*extras):
     optional = [line for extra in extras for line in PROJECT["optional-dependencies"][extra]]
     return ranges(PROJECT["dependencies"] + optional)
+
+
+def installed_by(*extras):
+    pending, needed = set(declared(*extras)), set()
+    while pending:
+        needed.add(name := pending.pop())
+        for requirement in map(Requirement, metadata.requires(name) or []):
+            if requirement.marker is None or requirement.marker.evaluate({"extra": ""}):
+                pending |= {canonicalize_name(requirement.name)} - needed
+    return needed
 
 
 @pytest.fixture
@@ -53,13 +64,29 @@ def test_every_range_has_a_pin_within_it(pins):
     reason="other systems and versions of Python need a few packages of their own",
 )
 def test_indirect_dependencies_are_pinned_too(pins):
-    pending, needed = set(declared("book", "dev", "pdf")), set()
-    while pending:
-        needed.add(name := pending.pop())
-        for requirement in map(Requirement, metadata.requires(name) or []):
-            if requirement.marker is None or requirement.marker.evaluate({"extra": ""}):
-                pending |= {canonicalize_name(requirement.name)} - needed
-    assert needed - pins.keys() == set()
+    assert installed_by("book", "dev", "pdf") - pins.keys() == set()
+
+
+@pytest.mark.parametrize(
+    ("parts", "extras"),
+    [
+        ("proof statements implicit_bias ferero datasets plots cli", []),
+        ("training experiments", ["training"]),
+        ("publishing", ["book", "pdf"]),
+        ("coursework", ["book", "teach"]),
+    ],
+)
+def test_each_part_imports_only_what_its_extras_install(parts, extras):
+    graph = grimp.build_graph("lib", include_external_packages=True, cache_dir=None)
+    modules = {x for x in graph.modules if x.removeprefix("lib.").split(".")[0] in parts.split()}
+    imported = {x for module in modules for x in graph.find_modules_directly_imported_by(module)}
+    providers, available = metadata.packages_distributions(), installed_by(*extras)
+    assert [
+        name
+        for name in imported - sys.stdlib_module_names
+        if name.split(".")[0] != "lib"
+        and available.isdisjoint(map(canonicalize_name, providers[name]))
+    ] == []
 
 
 def run(*command, **options):

@@ -1,7 +1,6 @@
 """One PDF of a built site: Chromium prints each page, and pypdf binds them."""
 
 import io
-import uuid
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
@@ -14,7 +13,7 @@ from pypdf.generic import ArrayObject, DictionaryObject, Fit, NameObject
 
 from lib.publishing.browser import open_site
 from lib.publishing.errors import BuildError
-from lib.publishing.files import LEDGER
+from lib.publishing.files import LEDGER, write_atomically
 from lib.publishing.printing import Printed, print_front_matter, print_page, read_contents
 
 _CREATOR = "proofbook"
@@ -53,13 +52,7 @@ def write_pdf(site: Path, out: Path) -> int:
 
     content = io.BytesIO()
     book.write(content)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    draft = out.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(content.getbuffer())
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(out, content.getvalue())
     return len(book.pages)
 
 

@@ -1,5 +1,6 @@
 """Build the site: the whole book, or one chapter for its author to look at."""
 
+import gc
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -89,6 +90,9 @@ def _render(root: Path, toc: Path, site: Path, **settings: Any) -> bool:
     if not console.color_terminal():
         console.nocolor()
     overrides = {"external_toc_path": toc.as_posix(), "latex_individualpages": False, **settings}
+    # Sphinx keeps millions of nodes alive, and searching them for garbage takes a fifth of a build.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
     try:
         outcome = build_sphinx(
             root,
@@ -100,6 +104,8 @@ def _render(root: Path, toc: Path, site: Path, **settings: Any) -> bool:
         )
     except yaml.YAMLError as error:
         raise BuildError(f"_config.yml cannot be read: {error}") from None
+    finally:
+        gc.set_threshold(*thresholds)
     if isinstance(outcome, KeyboardInterrupt):
         raise outcome
     if isinstance(outcome, Exception):

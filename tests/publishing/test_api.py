@@ -19,10 +19,12 @@ PACKAGES = [x for page in PAGES for x in re.findall(r"api:: (\S+)", page.read_te
 
 
 def test_every_package_with_public_names_has_a_page():
-    packages = {f"lib.{file.parent.name}" for file in ROOT.glob("lib/*/__init__.py")}
-    commands = {"lib.cli", "lib.publishing"}
-    public = {name for name in packages - commands if importlib.import_module(name).__all__}
-    assert public <= set(PACKAGES)
+    files = [x for x in ROOT.glob("lib/*/**/*.py") if "__all__ = [" in x.read_text("utf-8")]
+    modules = {".".join(x.relative_to(ROOT).with_suffix("").parts) for x in files}
+    # The manual covers the commands, and the chapters show the statements.
+    elsewhere = ("lib.cli", "lib.publishing", "lib.statements")
+    public = {x.removesuffix(".__init__") for x in modules if not x.startswith(elsewhere)}
+    assert public == set(PACKAGES)
 
 
 @pytest.mark.parametrize("package", PACKAGES)

@@ -48,12 +48,12 @@ def test_a_file_is_not_an_output_folder(tmp_path):
 
 
 def test_a_write_that_is_cut_short_leaves_the_old_content(tmp_path, monkeypatch):
-    def write_half(path, text, encoding):
-        path.write_bytes(text[:2].encode())
+    def write_half(path, content):
+        path.write_text(content[:2].decode())
         raise OSError("the disk is full")
 
     fill(tmp_path, {"entry": "old"})
-    monkeypatch.setattr(Path, "write_text", write_half)
+    monkeypatch.setattr(Path, "write_bytes", write_half)
     with pytest.raises(OSError, match="full"):
         write_atomically(tmp_path / "entry", "new content")
     assert contents(tmp_path) == {"entry": "old"}

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from ..core import powers
 from ..core.atoms import ATOMS
 from ..core.errors import ProofError
-from ..core.kernel import Fact, Kernel, nonempty
-from ..core.terms import RELATIONS, Claim, Node, Term, fresh, make, term
+from ..core.kernel import Fact, Kernel, new_index, nonempty
+from ..core.terms import RELATIONS, Claim, Node, Term, term
 from .polynomials import (
     Polynomial,
     atom_term,
@@ -119,8 +119,7 @@ class Knowledge(Kernel):
         return [f for f in facts if all(x.kind != "nonempty" or x in allowed for x in f.needs)]
 
     def _new_index(self, size: Term, *avoid: Node) -> Term:
-        taken = frozenset().union(*(x.free for x in (*avoid, *self._cases)))
-        return fresh(make(Term, "index", "i", size), taken)
+        return new_index(size, *avoid, *self._cases)
 
     # Instances
 
