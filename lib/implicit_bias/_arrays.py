@@ -1,6 +1,8 @@
 """Checks on numerical arguments, and arithmetic that is safe at any scale."""
 
-from typing import Any
+import math
+from contextlib import suppress
+from typing import Any, SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,6 +38,14 @@ def finite_array(values: ArrayLike, name: str) -> Array:
         place = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0].tolist()
         raise ValueError(f"{name}{place} is NaN or infinite.")
     return array
+
+
+def positive(value: object, name: str) -> float:
+    """Check a step size or a similar constant."""
+    with suppress(TypeError):  # Vectors and symbols have a __float__ that raises.
+        if isinstance(value, SupportsFloat) and 0 < float(value) < math.inf:
+            return float(value)
+    raise ValueError(f"{name} must be a positive, finite number, not {value!r}.")
 
 
 def data_matrix(X: ArrayLike) -> NDArray[Any]:

@@ -23,22 +23,23 @@ _FAR = 40  # where a limit is compared with the formula, against 1/4 of the way 
 
 
 def examine(loss: sp.Expr) -> LossReport:
-    parts = pieces(_formula(loss))
+    formula = _formula(loss)
+    parts = pieces(formula)
     smooth = all(map(is_smooth, parts))
     first = [
-        Finding(1, "ℓ'' exists", *_joins(parts, smooth)),
+        Finding(1, "ℓ'' exists", *_joins(formula, parts, smooth)),
         Finding(1, "ℓ > 0", *_positive(parts, smooth, 0)),
         Finding(1, "ℓ' > 0", *_positive(parts, smooth, 1)),
         Finding(1, "ℓ'' > 0", *_positive(parts, smooth, 2)),
         Finding(1, "ℓ → 0 at −∞", *_vanishes(parts[0].formula)),
     ]
-    basis = LossReport(tuple(first), None).status()
-    if basis == "refuted":
+    part_1 = LossReport(tuple(first), None).status()
+    if part_1 == "refuted":
         skipped: Outcome = ("not settled", "symbolic", "Not tried, since part 1 fails.")
         rest = [Finding(k, f"all of part {k}", *skipped) for k in (2, 3, 4)]
         return LossReport((*first, *rest), None)
 
-    sound = basis == "established"  # signs of quotients need ℓ, ℓ' and ℓ'' to be nonzero
+    sound = part_1 == "established"  # signs of quotients need ℓ, ℓ' and ℓ'' to be nonzero
     power = _limit_at_infinity(_kappa(parts[0].formula), -1)
     rest = [
         Finding(2, "zℓ'/ℓ increases for z < 0", *_elasticity_increases(parts, sound)),
@@ -71,7 +72,10 @@ def _formula(loss: object) -> sp.Expr:
     if sp.count_ops(loss) > MOST_OPERATIONS:
         raise ValueError(f"A loss may have at most {MOST_OPERATIONS} operations.")
     formula = loss.xreplace(dict.fromkeys(loss.free_symbols, z))
-    return formula.rewrite([sp.Abs, sp.Max, sp.Min, sp.Heaviside, sp.sign], sp.Piecewise)
+    formula = formula.rewrite([sp.Abs, sp.Max, sp.Min, sp.Heaviside, sp.sign], sp.Piecewise)
+    if formula.diff(z, 2).has(sp.Derivative):
+        raise ValueError(f"sympy cannot differentiate {loss} twice. Write steps with Piecewise.")
+    return formula
 
 
 def _kappa(loss: sp.Expr) -> sp.Expr:
@@ -95,20 +99,20 @@ def _unrefuted(count: int) -> Outcome:
     return "not settled", "numerical", f"No argument was found, nor a failure at {count} points."
 
 
-def _joins(parts: list[Piece], smooth: bool) -> Outcome:
+def _joins(formula: sp.Expr, parts: list[Piece], smooth: bool) -> Outcome:
     for piece in parts:
         for point in map(piece.at, _OFFSETS):
             if is_undefined(piece.formula, point):
                 return "refuted", "symbolic", f"ℓ has no real value at z = {point}."
     for left, right in pairwise(parts):
-        for order, name in enumerate(("ℓ", "ℓ'", "ℓ''")):
+        for order, fault in enumerate(("ℓ jumps", "ℓ' jumps", "ℓ' has a corner")):
             before = limit(left.formula.diff(z, order), left.high, "-")
             after = limit(right.formula.diff(z, order), left.high, "+")
             gap = sp.nan if before is None or after is None else sp.simplify(before - after)
-            if order < 2 and (gap.is_nonzero or gap.is_infinite):
-                return "refuted", "symbolic", f"{name} jumps at z = {left.high}."
-            if gap.is_nonzero or gap.is_infinite:
-                return "refuted", "symbolic", f"ℓ' has a corner at z = {left.high}."
+            # The pieces are open intervals, so the value at the cut itself belongs to neither.
+            stray = order == 0 and gap == 0 and (formula.subs(z, left.high) - before).is_nonzero
+            if gap.is_nonzero or gap.is_infinite or stray:
+                return "refuted", "symbolic", f"{fault} at z = {left.high}."
             smooth &= gap == 0
     if smooth:
         return "established", "symbolic", "Each piece is smooth, and the pieces join."
@@ -176,7 +180,8 @@ def _tail(power: sp.Expr | None) -> Outcome:
 
 
 def _bounded(parts: list[Piece], quantity: Quantity, name: str) -> Outcome:
-    ends = (_limit_at_infinity(quantity(parts[k].formula), side) for k, side in ((0, -1), (-1, 1)))
+    outermost = [(parts[0], -1), (parts[-1], 1)]
+    ends = (_limit_at_infinity(quantity(piece.formula), side) for piece, side in outermost)
     if all(x is not None and x.is_finite for x in ends):
         return "established", "symbolic", f"{name} is continuous, with finite limits at ±∞."
     return "not settled", "symbolic", f"A bound on {name} would suffice, but none was found."

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, Indices, data_matrix, finite_array, sample_weights, unit
+from ._arrays import Array, Indices, data_matrix, finite_array, positive, sample_weights, unit
 from ._features import binary_features, multiclass_features, multiclass_shape
 from ._losses import Loss, check_loss
 from ._program import MAX_WORK_ENTRIES, check_size
@@ -86,6 +86,7 @@ def gradient_descent(
 
     Raises:
         FloatingPointError: The weights overflowed.
+        TypeError: ``loss`` is not a :class:`Loss`.
         ValueError: An argument is malformed, or the record would exceed 10⁸ numbers.
 
     >>> from lib.implicit_bias import Exponential
@@ -141,9 +142,7 @@ def _descend(
     risk: Risk, codes: Array, weights: Array, recorded: set[int], name: RuleName, size: float | None
 ) -> Path:
     rule = step_rule(name, risk)
-    size = rule.step_size if size is None else size
-    if not 0 < size < math.inf:
-        raise ValueError(f"step_size must be positive and finite, not {size!r}.")
+    size = positive(rule.step_size if size is None else size, "step_size")
 
     history: dict[int, tuple[Array, State]] = {}
     last = max(recorded)
@@ -170,7 +169,7 @@ def _descend(
         duals=np.array([codes * risk.features.coefficients(risk.dual(state)) for state in states]),
         generalized_sums=np.array([risk.generalized_sum(state) for state in states]),
         log_risks=np.array([state.log_total + risk.log_averaging for state in states]),
-        step_size=float(size),
+        step_size=size,
     )
 
 
@@ -192,7 +191,7 @@ def _recorded_steps(steps: object, record: ArrayLike | None, entries_each: int) 
     elif not (isinstance(record, str) and record == "all"):
         numbers = np.ravel(record)
         if numbers.dtype.kind not in "iuf" or not all(
-            t % 1 == 0 and 0 <= t <= last for t in numbers
+            0 <= t <= last and t % 1 == 0 for t in numbers
         ):
             raise ValueError(f'record must be "all", or whole step numbers from 0 to {last}.')
         chosen = numbers.astype(int).tolist()

@@ -69,9 +69,15 @@ def examine_loss(loss: "sp.Expr") -> LossReport:
         loss: An increasing function of one symbol, which is taken to be real. It may use
             ``Piecewise``, ``Abs``, ``Max`` and ``Min``, with cuts at numbers.
 
+    Returns:
+        A report that prints as a table. It has the ``exponent`` (None if none was found),
+        ``status(part=None)`` for one of the parts 1 to 4 or for all, and ``findings``, each with
+        a ``part``, ``claim``, ``status``, ``method`` and ``reason``.
+
     Raises:
         TypeError: ``loss`` is not a sympy expression.
-        ValueError: It has a float, a parameter, an unknown function or over 60 operations.
+        ValueError: It has a float, a parameter, over 60 operations, or a function that sympy
+            cannot differentiate, such as ``floor``.
 
     >>> import sympy as sp
     >>> report = examine_loss(sp.exp(2 * sp.Symbol("z")))

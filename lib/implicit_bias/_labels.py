@@ -71,8 +71,10 @@ def _classes(labels: ArrayLike, name: str, n: int | None) -> tuple[NDArray[Any],
         )
     if values.dtype.kind in "fc":
         finite_array(values, name)
-    elif values.dtype == object and any(label is None or label != label for label in values):
-        raise ValueError(f"{name} has a missing value.")
+    elif values.dtype.kind in "OSU":
+        # Look at the labels as given: among strings, NumPy turns a NaN into the class "nan".
+        if any(label is None or label != label for label in np.asarray(labels, dtype=object)):
+            raise ValueError(f"{name} has a missing value.")
     try:
         return np.unique(values, return_inverse=True)
     except TypeError as error:

@@ -3,12 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, log
+from ._arrays import Array, log, positive
 
 # Below this, log(1 + e^z) and e^z are the same float64.
 _EXPONENTIAL_TAIL = -37.0
@@ -63,7 +62,7 @@ class Loss(ABC):
         return np.exp(self.log_second_derivative(z))
 
     def inverse(self, value: ArrayLike) -> Array:
-        """Return ℓ⁻¹(value), for a positive value."""
+        """Return ℓ⁻¹(value), or raise ValueError if a value is not positive."""
         values = _floats(value)
         if not (values > 0).all():
             raise ValueError("A loss takes only positive values, so only those have an inverse.")
@@ -130,15 +129,15 @@ class Polynomial(Loss):
 
     Raises:
         ValueError: ``m`` is not a positive, finite number.
+
+    >>> Polynomial(2).value([-1, 0, 1]).round(12)
+    array([0.25, 1.  , 4.25])
     """
 
     m: float
 
     def __post_init__(self) -> None:
-        degree: object = self.m
-        if not (isinstance(degree, Real) and 0 < float(degree) < math.inf):
-            raise ValueError(f"The degree m must be a positive, finite number, not {degree!r}.")
-        object.__setattr__(self, "m", float(degree))
+        object.__setattr__(self, "m", positive(self.m, "The degree m"))
 
     @property
     def exponent(self) -> float:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import data_matrix, finite_array, length, unit
+from ._arrays import data_matrix, finite_array, length, positive, unit
 from ._labels import targets_of
 
 
@@ -53,8 +53,6 @@ def eigenvector_error(
         raise ValueError("Neither X nor the targets may be zero.")
     if alpha is None:
         scaled = unit(data) * math.sqrt(len(data))
-    elif 0 < alpha < math.inf:
-        scaled = data / math.sqrt(alpha)
     else:
-        raise ValueError(f"alpha must be positive and finite, not {alpha!r}.")
+        scaled = data / math.sqrt(positive(alpha, "alpha"))
     return length(np.asarray(scaled @ (scaled.T @ values) - values)) / length(values)

@@ -62,6 +62,7 @@ def solve_relaxed(
         raise NotConverged(
             "cvxpy's answer does not separate the data. Call solve to learn whether anything does."
         )
+    # The constraint fixed λ's scale arbitrarily; the residual needs its best multiple.
     factor = (program.demands @ found.multipliers**r / length(found.weights) ** 2) ** (1 / (2 - r))
     point = program.point(factor * found.multipliers)
     return Solution(unit(point.weights), scaling.dual(point.multipliers), program.residual(point))

@@ -77,6 +77,9 @@ def is_undefined(formula: sp.Expr, point: sp.Expr) -> bool:
 
 def limit(formula: sp.Expr, point: sp.Expr, side: str = "+") -> sp.Expr | None:
     """The one-sided limit, if sympy finds a real number or an infinity."""
+    if point == -sp.oo:
+        # sympy 1.14 gives ∞ as the limit of 2**z at -∞, but is right about 2**-z at +∞.
+        formula, point = formula.subs(z, -z), sp.oo
     try:
         found = sp.limit(formula, z, point, side)
     except (NotImplementedError, ValueError, TypeError, RecursionError, PoleError):
@@ -141,7 +144,7 @@ def _sign_by_slope(piece: Piece, derivations: int) -> int | None:
     slope = sign(piece.with_formula(piece.formula.diff(z)), derivations)
     if not slope:
         return None
-    for end, side, outcome in (piece.low, "+", slope), (piece.high, "-", -slope):
+    for end, side, outcome in [(piece.low, "+", slope), (piece.high, "-", -slope)]:
         reached = limit(piece.formula, end, side)
         if reached is not None and (outcome * reached).is_extended_nonnegative:
             return outcome

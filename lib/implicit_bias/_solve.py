@@ -44,6 +44,7 @@ def solve(
     Raises:
         NotSeparable: No direction gives every example a positive margin.
         NotConverged: The problem is beyond the precision of float64.
+        TypeError: ``loss`` is not a :class:`Loss`.
         ValueError: An argument is malformed, or n · min(n, d) exceeds 10⁸.
 
     >>> from lib.implicit_bias import Exponential
@@ -87,5 +88,6 @@ def solve_multiclass(
     features, codes = multiclass_features(data, labels, loss)
     scaling = Scaling(features, loss.exponent, weights)
     point, residual = solve_program(scaling.program)
-    dual = codes * features.coefficients(scaling.dual(point.multipliers))
-    return Solution(unit(point.weights).reshape(-1, data.shape[1]), dual + 0.0, residual)
+    # Adding zero turns the -0.0 of an example off the margin into 0.0.
+    dual = codes * features.coefficients(scaling.dual(point.multipliers)) + 0.0
+    return Solution(unit(point.weights).reshape(-1, data.shape[1]), dual, residual)

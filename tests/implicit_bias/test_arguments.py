@@ -1,6 +1,7 @@
 """What the public functions accept, and what they refuse."""
 
 import tracemalloc
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -69,6 +70,7 @@ def test_inputs_are_not_modified(call, order):
         (X, [1, 0], "one label for each"),
         (X, [1, np.nan, 1], r"\[1\] is NaN"),
         (X, ["a", None, "a"], "missing"),
+        (X, ["a", np.nan, "a"], "missing"),
     ],
 )
 def test_bad_data_is_refused_with_its_cause(call, data, y, cause):
@@ -84,6 +86,26 @@ def test_bad_weights_and_losses_are_refused(method):
     for loss in ["logistic", ib.Logistic]:
         with pytest.raises(TypeError, match="loss"):
             method(X, Y, loss)
+
+
+@pytest.mark.parametrize("value", [0, np.nan, np.inf, "1", [1, 2], np.ones(2), 1j])
+def test_a_bad_constant_is_named(value):
+    with pytest.raises(ValueError, match="step_size must be a positive"):
+        ib.gradient_descent(X, Y, LOSS, step_size=value)
+    with pytest.raises(ValueError, match="alpha must be a positive"):
+        ib.eigenvector_error(X, Y, value)
+
+
+def test_a_step_size_may_be_a_fraction():
+    exact, rounded = (
+        ib.gradient_descent(X, Y, LOSS, 3, step_size=x) for x in (Fraction(1, 8), 1 / 8)
+    )
+    assert_array_equal(exact.weights, rounded.weights)
+
+
+def test_infinity_is_no_step_to_record():
+    with pytest.raises(ValueError, match="whole step numbers"):
+        ib.gradient_descent(X, Y, LOSS, record=[np.inf])
 
 
 def test_the_callers_thread_setting_survives_an_answer_and_an_error():

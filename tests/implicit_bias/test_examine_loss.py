@@ -23,6 +23,8 @@ def finding(loss, claim):
     ("loss", "exponent"),
     [
         (sp.exp(z), 1),
+        (2**z, 1),
+        (sp.Rational(1, 3) ** (-z / 2), 1),
         (sp.log(1 + sp.exp(z)), 1),
         (polynomial(3), sp.Rational(3, 4)),
         (polynomial(sp.Rational(1, 2)), sp.Rational(1, 3)),
@@ -42,11 +44,13 @@ def test_admissible_losses_are_established_with_their_exponent(loss, exponent):
         (sp.Max(0, 1 + z), "ℓ'' exists"),
         (sp.Max(0, 1 + z) ** 2, "ℓ > 0"),
         (sp.Piecewise((sp.exp(z), z <= 0), (1 + z + z**2, True)), "ℓ'' exists"),
+        (sp.Piecewise((5, sp.Eq(z, 1)), (sp.exp(z), True)), "ℓ'' exists"),
         (1 / (1 - z), "ℓ'' exists"),
         (sp.sqrt(z), "ℓ'' exists"),
         (sp.exp(-z), "ℓ' > 0"),
         (1 / (1 + sp.exp(-z)), "ℓ'' > 0"),
         (1 + sp.exp(z), "ℓ → 0 at −∞"),
+        (2**-z, "ℓ → 0 at −∞"),
     ],
 )
 def test_part_1_is_refuted_and_no_exponent_is_given(loss, claim):
@@ -106,6 +110,9 @@ def test_assumptions_on_the_symbol_are_ignored():
         (sp.exp(sp.Symbol("m") * z), ValueError, "m, z"),
         (sp.Integer(1), ValueError, "none"),
         (sp.Function("f")(z), ValueError, "unknown function"),
+        (sp.floor(z), ValueError, "cannot differentiate"),
+        (sp.exp(z) + sp.ceiling(z), ValueError, "cannot differentiate"),
+        (sp.Mod(z, 2), ValueError, "cannot differentiate"),
         (sp.Abs(z**2 - 1), ValueError, "cut at numbers"),
         (sum(sp.exp(k * z) for k in range(1, 40)), ValueError, "at most 60"),
     ],
