@@ -7,10 +7,12 @@ It takes about a minute and 1 GB of memory.
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.timing import describe_machine, markdown_table, median_times
 from lib import ferero
-from lib.ferero._inputs import Array
+
+Array = NDArray[np.float64]
 
 SEEDS = 100
 
@@ -80,11 +82,8 @@ def reliability() -> str:
                     problem.start(kind, seed),
                     ferero.Preference.ray(ray, cone),
                 )
-                default, printed, goal = (
-                    run(),
-                    run(step=0.3, max_iter=100),
-                    problem.point_on_ray(ray),
-                )
+                default, printed = run(), run(step=0.3, max_iter=100)
+                goal = problem.point_on_ray(ray)
                 errors.append(np.linalg.norm(default.fun - goal))
                 steps.append(default.nit)
                 printed_errors.append(np.linalg.norm(printed.fun - goal))

@@ -7,7 +7,7 @@ from scipy.spatial import ConvexHull
 from scipy.special import comb
 
 from ._direction import direction
-from ._inputs import Array, finite_array, row_norms
+from ._inputs import Array, finite_array, unit_rows
 from ._preference import Preference
 
 _FLAT = 1e-9
@@ -32,12 +32,12 @@ def cone_from_rays(rays: ArrayLike) -> Array:
     given = finite_array(rays, "rays", 2)
     if not given.size or not given.any(axis=1).all():
         raise ValueError("rays must hold at least one ray, and none may be zero")
-    units = given / row_norms(given)[:, None]
+    units = unit_rows(given)
     number, size = units.shape
     if np.linalg.matrix_rank(units, tol=_FLAT) < size:
         raise ValueError(f"the cone has no interior: its rays do not span {size} dimensions")
     if number == size:
-        return _unit_rows(np.linalg.inv(units).T.astype(np.float64))
+        return unit_rows(np.linalg.inv(units).T.astype(np.float64))
 
     # The shortest convex combination of the rays is zero just when the cone contains a line.
     # Otherwise it makes an acute angle with every ray.
@@ -58,7 +58,7 @@ def cone_from_rays(rays: ArrayLike) -> Array:
         equations = np.array([[1.0, -section.max()], [-1.0, section.min()]])
     else:
         equations = ConvexHull(section).equations
-    facets = _unit_rows(-equations[:, :-1] @ basis.T - equations[:, -1:] * axis)
+    facets = unit_rows(-equations[:, :-1] @ basis.T - equations[:, -1:] * axis)
     # Qhull splits a facet into simplices; the rays that lie on a facet identify it.
     _, first = np.unique(np.abs(facets @ units.T) < _FLAT, axis=0, return_index=True)
     return facets[first]
@@ -88,10 +88,6 @@ def controlled_ascent(start: ArrayLike, goal: ArrayLike, rays: ArrayLike | None 
     if (before == after).all():
         return cone_from_rays(known)
     return cone_from_rays(np.vstack([known, before - after]))
-
-
-def _unit_rows(matrix: Array) -> Array:
-    return matrix / row_norms(matrix)[:, None]
 
 
 def _most_facets(vertices: int, dimension: int) -> float:

@@ -1,4 +1,4 @@
-"""Validation of user input, which is converted to float64 and never modified."""
+"""Checks on user input, which is never modified, and arithmetic that is safe at any scale."""
 
 import math
 from numbers import Integral, Real
@@ -89,3 +89,8 @@ def check_domain(domain: Domain) -> Domain:
 def row_norms(matrix: Array) -> Array:
     """Euclidean norms of the rows; the entries' squares may overflow or underflow."""
     return np.hypot.reduce(matrix, axis=1, initial=0.0)
+
+
+def unit_rows(matrix: Array) -> Array:
+    """Scale each row, of which none may be zero, to length 1."""
+    return matrix / row_norms(matrix)[:, None]

@@ -52,6 +52,7 @@ def minimize(
         **options: passed to the method's class in `lib.ferero.methods`; `domain`, for example.
 
     Raises:
+        TypeError: `preference` is not a `Preference`, or the method has no such option.
         ValueError: an argument is bad, `fun` is not finite at x0, or the domain is adaptive and
             AF has a negative entry (the safeguarded run turns to the simplex instead, unless
             `domain` was given). Other failures are a `Result` whose `success` is false.
@@ -112,7 +113,8 @@ def minimize_stochastic(
         **options: passed to `methods.SingleLoop`.
 
     Raises:
-        ValueError: as `minimize` does. Noise can make AF negative, so prefer domain="simplex".
+        TypeError, ValueError: as `minimize` does. Noise can make AF negative, so prefer
+            domain="simplex".
 
     >>> def sample(x, generator):
     ...     offsets = x - [[1], [-1]] + 0.1 * generator.normal(size=(2, 1))
@@ -125,9 +127,10 @@ def minimize_stochastic(
     rule = create("single-loop", preference, **options)
     assert isinstance(rule, SingleLoop)
     generator = np.random.default_rng(seed)
-    batches = Objective(lambda x: sample(x, generator))
+    batches = Objective(lambda x: sample(x, generator), "sample")
     observe = batches if fun is None else Objective(fun)
     start = observe(finite_array(x0, "x0", 1))
+    batches.objectives = len(start.F)
     preference = preference.sized(len(start.F))
     record = Recorder(start, preference)
 
@@ -171,4 +174,6 @@ def _run(
             return "infeasible", ""
         except NotFinite as error:
             return "diverged", str(error)
-    return "diverged" if np.abs(record.point.x).max() > far else "max_iter", ""
+    if np.abs(record.point.x).max() > far:
+        return "diverged", ""
+    return "max_iter", ""

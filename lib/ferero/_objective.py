@@ -27,11 +27,14 @@ class Point:
 
 
 class Objective:
-    """Evaluate `fun`, isolated from it: it may change its argument, or reuse its buffers."""
+    """Evaluate `fun`, isolated from it: it may change its argument, or reuse its buffers.
 
-    def __init__(self, fun: Function) -> None:
-        self._fun = fun
-        self._objectives: int | None = None
+    Errors call it by `name`. Unless `objectives` is set, the first answer fixes their number.
+    """
+
+    def __init__(self, fun: Function, name: str = "fun") -> None:
+        self._fun, self._name = fun, name
+        self.objectives: int | None = None
         self.calls = 0
 
     def __call__(self, x: Array) -> Point:
@@ -40,13 +43,15 @@ class Objective:
         self.calls += 1
         answer = self._fun(x.copy())
         if not isinstance(answer, (tuple, list)) or len(answer) != 2:
-            raise ValueError("fun must return a pair (F, J): the losses and their Jacobian")
-        F, J = losses_and_jacobian(*answer)
-        self._objectives = self._objectives or len(F)
-        if J.shape != (self._objectives, len(x)):
             raise ValueError(
-                f"fun must return a Jacobian of shape {(self._objectives, len(x))}, one row an "
-                f"objective and one column a parameter, but it has shape {J.shape}"
+                f"{self._name} must return a pair (F, J): the losses and their Jacobian"
+            )
+        F, J = losses_and_jacobian(*answer)
+        self.objectives = self.objectives or len(F)
+        if J.shape != (self.objectives, len(x)):
+            raise ValueError(
+                f"{self._name} must return a Jacobian of shape {(self.objectives, len(x))}, one "
+                f"row an objective and one column a parameter, but it has shape {J.shape}"
             )
         if max(J.max(), -J.min()) >= _LARGEST:
             index = np.abs(J).max(axis=1).argmax()

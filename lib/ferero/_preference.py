@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linprog
 
-from ._inputs import Array, Domain, check_domain, finite_array, row_norms
+from ._inputs import Array, Domain, check_domain, finite_array, real_array, unit_rows
 
 
 class Preference:
@@ -73,7 +73,7 @@ class Preference:
         vector = finite_array(v, "v", 1)
         if not vector.any():
             raise ValueError("v must have a non-zero entry to define a ray")
-        unit = vector / row_norms(vector[None])
+        unit = unit_rows(vector[None])[0]
         if len(unit) == 2:
             basis = np.array([[unit[1], -unit[0]]])
         else:
@@ -95,17 +95,21 @@ class Preference:
 
     def G(self, F: ArrayLike) -> Array:
         """Return Bg F + bg, for one vector of losses or for one in each row."""
-        losses = np.asarray(F, dtype=np.float64)
+        losses = _vectors(F, "F")
         return losses.dot(self.sized(losses.shape[-1]).Bg.T) + self.bg
 
     def H(self, F: ArrayLike) -> Array:
         """Return Bh F + bh, for one vector of losses or for one in each row."""
-        losses = np.asarray(F, dtype=np.float64)
+        losses = _vectors(F, "F")
         return losses.dot(self.sized(losses.shape[-1]).Bh.T) + self.bh
 
     def split(self, multipliers: ArrayLike) -> tuple[Array, Array, Array]:
-        """Cut stacked multipliers into (λ_f, λ_g, λ_h), along their last axis."""
-        stacked = np.asarray(multipliers, dtype=np.float64)
+        """Cut stacked multipliers into (λ_f, λ_g, λ_h), along their last axis.
+
+        >>> Preference.ray([1, 1]).split([0.25, 0.75, -2])
+        (array([0.25, 0.75]), array([], dtype=float64), array([-2.]))
+        """
+        stacked = _vectors(multipliers, "multipliers")
         sized = self if self.objectives else _pareto(stacked.shape[-1])
         if stacked.shape[-1] != len(sized.stacked):
             raise ValueError(
@@ -116,8 +120,9 @@ class Preference:
         return stacked[..., :first], stacked[..., first:second], stacked[..., second:]
 
     def __repr__(self) -> str:
-        arrays = ((name, getattr(self, name)) for name in ("A", "Bg", "bg", "Bh", "bh"))
-        return f"Preference({', '.join(f'{n}={a.tolist()}' for n, a in arrays if a.size)})"
+        arrays = {"A": self.A, "Bg": self.Bg, "bg": self.bg, "Bh": self.Bh, "bh": self.bh}
+        given = [f"{name}={array.tolist()}" for name, array in arrays.items() if array.size]
+        return f"Preference({', '.join(given)})"
 
 
 def check_preference(preference: Preference) -> Preference:
@@ -148,6 +153,13 @@ def _pareto(objectives: int) -> Preference:
     return Preference(np.eye(objectives))
 
 
+def _vectors(value: ArrayLike, name: str) -> Array:
+    array = real_array(value, name)
+    if not array.ndim:
+        raise ValueError(f"{name} must be a vector, or have one in each row, but is {value!r}")
+    return array
+
+
 def _offsets(value: ArrayLike | None, name: str, matrix: Array, matrix_name: str) -> Array:
     offsets = np.zeros(len(matrix)) if value is None else finite_array(value, name, 1)
     if len(offsets) != len(matrix):
@@ -159,9 +171,9 @@ def _offsets(value: ArrayLike | None, name: str, matrix: Array, matrix_name: str
 
 def _check_interior(A: Array) -> None:
     if len(A) and A.any(axis=1).all():
-        if (A.sum(axis=1) > 0).all():
+        if (A.sum(axis=1) > 0).all():  # The usual case: y = (1, ..., 1) is inside.
             return
-        rows = A / row_norms(A)[:, None]
+        rows = unit_rows(A)
         if linprog(np.zeros(A.shape[1]), -rows, -np.ones(len(A)), bounds=(None, None)).success:
             return
     raise ValueError("Assumption 1 needs a cone with an interior, but no y has Ay > 0")

@@ -40,7 +40,10 @@ def direction_cvxpy(
     if len(preference.Bh):
         constraints.append(preference.Bh @ jacobian @ d + ch * preference.H(losses) == 0)
     problem = cp.Problem(cp.Minimize(c + cp.sum_squares(d) / 2), constraints)
-    problem.solve(solver=cp.CLARABEL)
+    try:
+        problem.solve(solver=cp.CLARABEL)
+    except cp.SolverError as error:
+        raise RuntimeError(f"cvxpy failed: {error}") from error
     if problem.status == cp.INFEASIBLE:
         raise Infeasible("cvxpy finds no direction that meets the linearised constraints")
     if problem.status != cp.OPTIMAL:

@@ -68,9 +68,11 @@ class Result:
         success: whether every KKT residual is at most `tol`. Nothing else makes it true.
         status, message: why the run ended, in a word and in a sentence.
         nit, nfev: the numbers of steps and of calls to the function.
-        residuals: the KKT residuals at x.
+        residuals: the relative KKT residuals at x: `stationarity`, `feasibility`,
+            `complementarity`, and the `worst` of them.
         multipliers: the (λ_f, λ_g, λ_h) behind the residuals, with λ_f summing to one.
-        history: every step.
+        history: arrays with a row for each of the nit + 1 points (`x`, `F`, `G`, `H`) or for each
+            step (`d`, `direction_norm`, `step`, `multipliers`, `weights`, `value`, `phase`).
     """
 
     x: Array

@@ -121,7 +121,9 @@ def _solve_inequalities(
             return multipliers, value
         if best is None or left_over > best[0]:
             best = left_over, multipliers, value
-        candidates.sort(key=(-shares * multipliers).tolist().__getitem__)
+        # Try next the row that carries the most weight.
+        carried = (shares * multipliers).tolist()
+        candidates.sort(key=lambda row: -carried[row])
     if best is None or best[0] < -1e-8:
         raise Infeasible("the linearised constraints are inconsistent to working precision")
     return best[1], best[2]

@@ -16,6 +16,7 @@ from ._preference import Preference, check_preference
 from ._result import Result
 
 _MOST_RAYS = 1_000_000
+_MOST_ENTRIES = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,10 @@ def sweep(
     """Call `minimize` for each preference, with the same method and options.
 
     Each run starts at `x0` or, with `continuation`, at the last solution that was found.
+
+    Returns:
+        An object whose `x`, `fun` and `success` have shapes (n, q), (n, M) and (n,), for the n
+        preferences in their order, and whose `results` holds each run's `Result`.
 
     Raises:
         ValueError: there are no preferences, or `minimize` raises it.
@@ -77,7 +82,7 @@ def spread_rays(number: int, objectives: int = 2) -> Array:
     For more they point at an interior grid of the simplex, with `number` points along an edge.
 
     Raises:
-        ValueError: there would be no rays, or more than a million.
+        ValueError: there would be no rays, more than a million, or more than 10⁸ entries.
 
     >>> spread_rays(3).round(3).tolist()
     [[0.988, 0.156], [0.707, 0.707], [0.156, 0.988]]
@@ -85,8 +90,9 @@ def spread_rays(number: int, objectives: int = 2) -> Array:
     10
     """
     number, objectives = count(number, "number", 1), count(objectives, "objectives", 1)
-    if comb(number + objectives - 2, objectives - 1) > _MOST_RAYS:
-        raise ValueError(f"that grid has more than {_MOST_RAYS} rays")
+    rays = comb(number + objectives - 2, objectives - 1)
+    if rays > _MOST_RAYS or rays * objectives > _MOST_ENTRIES:
+        raise ValueError(f"that grid has more than {_MOST_RAYS} rays or {_MOST_ENTRIES} entries")
     if objectives == 2 and number > 1:
         angles = np.linspace(np.pi / 20, 9 * np.pi / 20, number)
         return np.column_stack([np.cos(angles), np.sin(angles)])

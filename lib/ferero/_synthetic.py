@@ -68,7 +68,10 @@ class Synthetic:
         raise ValueError(f'kind must be "easy", "hard" or "normal", not {kind!r}')
 
     def front(self, points: int = 200) -> Array:
-        """Return that many points of the two-objective front, one a row, by rising f_1."""
+        """Return that many points of the front, one a row, by rising f_1.
+
+        This and `point_on_ray` raise ValueError unless there are two objectives.
+        """
         return self._on_front(np.linspace(1, -1, count(points, "points", least=2)))
 
     def point_on_ray(self, v: ArrayLike) -> Array:

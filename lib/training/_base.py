@@ -12,13 +12,7 @@ from torch.amp import GradScaler
 from lib.ferero import Preference, methods
 
 from ._gradients import accumulate
-from ._inputs import (
-    Array,
-    Parameters,
-    check_finite,
-    parameter_list,
-    to_array,
-)
+from ._inputs import Array, Parameters, check_finite, parameter_list, to_array
 from ._processes import Processes
 
 _FORMAT = 1
@@ -65,6 +59,8 @@ class Method:
         distributed: bool = True,
         **options: Any,
     ) -> None:
+        if scaler is not None and not isinstance(scaler, GradScaler):
+            raise TypeError(f"scaler must be a torch.amp.GradScaler, not {type(scaler).__name__}")
         self.preference = Preference() if preference is None else preference
         self._rule = methods.create(self._rule_name, self.preference, **options)
         self._parameters = parameter_list(parameters)
@@ -76,7 +72,11 @@ class Method:
         return {"format": _FORMAT, "rule": self._rule_name, "state": self._rule.state_dict()}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        """Resume from a `state_dict`. The preference and options are not part of it."""
+        """Resume from a `state_dict`. The preference and options are not part of it.
+
+        Raises:
+            ValueError: the state is of another method or format, or does not fit the preference.
+        """
         if not {"format", "rule", "state"} <= set(state):
             raise ValueError(f"this is not a method's state: its keys are {list(state)}")
         if state["format"] != _FORMAT:
@@ -96,7 +96,7 @@ class Method:
         return parameters, Processes(self._distributed, batch_size, device), scale
 
     def _values(self, losses: Tensor, processes: Processes) -> Array:
-        self.preference.sized(len(losses))
+        self.preference.sized(len(losses))  # Raises if the number of losses is wrong.
         values = processes.average(to_array(losses))
         check_finite(values, "loss")
         return values

@@ -26,6 +26,14 @@ class DoubleSampling(Method):
         forward_mode: by default the first step tries both ways, and keeps forward mode if it
             runs and agrees. True skips that comparison, and False never tries forward mode.
         parameters, preference, **options: as for `SingleLoop`.
+
+    >>> import torch
+    >>> x = torch.zeros(2, requires_grad=True)
+    >>> method = DoubleSampling([x], domain="simplex")
+    >>> first, second = torch.tensor([[1.0, 2.0], [3.0, 4.0]])
+    >>> step = method.backward(lambda batch: (x - batch) ** 2, first, second)
+    >>> step.losses, x.grad, method.forward_mode
+    (array([1., 4.]), tensor([-3., -4.]), True)
     """
 
     _rule_name = "single-loop"

@@ -12,6 +12,11 @@ from ._processes import Processes
 # Entries widened to float64 at a time, so that the Jacobian is never copied whole.
 _BLOCK = 1 << 20
 
+_DISCONNECTED = (
+    "no loss depends on these parameters: were the losses detached, computed under "
+    "torch.no_grad(), or taken from another model?"
+)
+
 
 class Jacobian:
     """The gradients of M losses, from M backward passes, multiplied by `scale`.
@@ -31,7 +36,7 @@ class Jacobian:
         last = max((i for i, loss in enumerate(losses) if loss.requires_grad), default=0)
         rows = []
         for index, loss in enumerate(losses):
-            row = _backward(loss, torch.full_like(loss, scale), parameters, index < last)
+            row = _backward(loss, torch.full_like(loss, scale), parameters, keep_graph=index < last)
             if processes and processes.several:
                 row = list(processes.average_tensors(_filled(row, parameters)))
             rows.append(row)
@@ -98,22 +103,15 @@ def accumulate(parameters: Sequence[Tensor], gradient: Sequence[Tensor]) -> None
     """Add to `.grad`, as `Tensor.backward` does."""
     with torch.no_grad():
         for parameter, piece in zip(parameters, gradient, strict=True):
-            if parameter.grad is None:
+            if parameter.grad is None and piece.is_sparse:
+                parameter.grad = piece.clone()
+            elif parameter.grad is None:
                 # Copy: autograd may hand two parameters one tensor, or one with other strides.
-                copy = (
-                    piece.clone() if piece.is_sparse else torch.empty_like(parameter).copy_(piece)
-                )
-                parameter.grad = copy
+                parameter.grad = torch.empty_like(parameter).copy_(piece)
             elif parameter.grad.is_sparse and not piece.is_sparse:
                 parameter.grad = piece + parameter.grad
             else:
                 parameter.grad += piece
-
-
-_DISCONNECTED = (
-    "no loss depends on these parameters: were the losses detached, computed under "
-    "torch.no_grad(), or taken from another model?"
-)
 
 
 def _backward(

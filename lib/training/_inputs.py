@@ -15,7 +15,9 @@ Losses: TypeAlias = Tensor | Sequence[Tensor]
 
 def parameter_list(parameters: Parameters) -> list[Tensor]:
     """Accept what an optimizer accepts: tensors, named tensors or groups. Ties count once."""
-    if isinstance(parameters, Tensor | torch.nn.Module):
+    if isinstance(parameters, torch.nn.ParameterList):
+        parameters = list(parameters)
+    if isinstance(parameters, Tensor | torch.nn.Module) or not isinstance(parameters, Iterable):
         raise TypeError("parameters must be an iterable of tensors, such as model.parameters()")
     found: list[Any] = []
     for item in parameters:

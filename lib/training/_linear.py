@@ -12,6 +12,12 @@ class LinearScalarization(Method):
 
     By default r is 1/v for the preference's ray v, scaled to sum to one, and uniform if the
     preference is not a ray.
+
+    >>> import torch
+    >>> x = torch.ones(2, requires_grad=True)
+    >>> step = LinearScalarization([x], weights=[1, 3]).backward(x**2)
+    >>> x.grad
+    tensor([2., 6.])
     """
 
     _rule_name = "linear"
@@ -23,8 +29,6 @@ class LinearScalarization(Method):
         vector = loss_vector(losses)
         values = self._values(vector, processes)
         weights = self._rule.weights(len(values))
-        if len(weights) != len(values):
-            raise ValueError(f"there are {len(weights)} weights for {len(values)} objectives")
         # The graph is freed, as by loss.backward(), so a bad gradient cannot be traced to one loss.
         pieces = weighted_gradient(vector, scale * weights, parameters, keep_graph=False)
         gradient = processes.average_tensors(pieces)

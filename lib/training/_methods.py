@@ -45,7 +45,14 @@ class _FromGram(Method):
 class Ferero(_FromGram):
     """FERERO's Algorithm 1: d is that of `lib.ferero.direction`, with no cap on its length.
 
-    Its options are `cg`, `ch` and `domain`; `Method` gives the other arguments.
+    Its options are `cg`, `ch` and `domain`; `Method` gives the other arguments. Its `backward`
+    takes a list of M scalar losses, or a tensor of shape (M,), and returns a `Step`.
+
+    >>> import torch
+    >>> x = torch.ones(2, requires_grad=True)
+    >>> step = Ferero([x], domain="simplex").backward([3 * x[0], 4 * x[1]])
+    >>> step.weights.round(12), x.grad
+    (array([0.64, 0.36]), tensor([1.9200, 1.4400]))
     """
 
     _rule_name = "exact"

@@ -202,3 +202,12 @@ def test_the_true_function_only_watches(bowls):
 def test_bad_input_names_its_cause(fun, options, message):
     with pytest.raises(ValueError, match=message):
         minimize(fun, [0, 0], RAY, **options)
+
+
+def test_a_sampler_at_fault_is_named(bowls):
+    with pytest.raises(ValueError, match="sample must return a pair"):
+        minimize_stochastic(lambda x, _: 1, [0, 0], RAY)
+    with pytest.raises(ValueError, match=r"sample must return a Jacobian of shape \(2, 2\)"):
+        minimize_stochastic(
+            lambda x, _: (np.ones(3), np.ones((3, 2))), [0, 0], Preference(), fun=bowls
+        )

@@ -185,3 +185,8 @@ def test_bad_input_names_its_cause(F, J, options, message):
 def test_import_leaves_the_slow_packages_alone():
     code = "import sys, lib.ferero; assert not {'cvxpy', 'torch'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
+
+
+def test_a_failure_of_cvxpy_is_the_documented_error():
+    with pytest.raises(RuntimeError, match="cvxpy"):
+        direction_cvxpy([1, 1], [[1e100, 0], [0, 1]], Preference())

@@ -108,3 +108,8 @@ def test_synthetic_front_is_where_the_distances_add_to_two():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_few_very_long_rays_are_refused_too():
+    with pytest.raises(ValueError, match="entries"):
+        ferero.spread_rays(2, objectives=100_000)

@@ -57,3 +57,9 @@ def test_bad_input_names_its_cause(arguments, message):
 def test_zero_is_not_a_ray():
     with pytest.raises(ValueError, match="non-zero"):
         Preference.ray([0, 0])
+
+
+@pytest.mark.parametrize("name", ["G", "H", "split"])
+def test_a_lone_number_is_not_a_vector(name):
+    with pytest.raises(ValueError, match="must be a vector"):
+        getattr(Preference.ray([1, 2]), name)(1.0)

@@ -66,6 +66,7 @@ def test_losses_of_the_wrong_kind(model, batches, kind, backward, make, error, m
 def test_arguments_of_the_wrong_kind(model, batches):
     for parameters, error, message in [
         (model, TypeError, r"model.parameters\(\)"),
+        (model.parameters, TypeError, r"model.parameters\(\)"),
         (iter([]), ValueError, "no parameters"),
         ([1.0], TypeError, "not float"),
         ([2 * model.trunk.weight], ValueError, "leaf"),
@@ -76,11 +77,13 @@ def test_arguments_of_the_wrong_kind(model, batches):
         training.Ferero(model.parameters(), [1, 2, 3])
     with pytest.raises(TypeError, match="no option gamma"):
         training.SingleLoop(model.parameters(), gamma=1)
+    with pytest.raises(TypeError, match="GradScaler"):
+        training.Ferero(model.parameters(), scaler=True)
     with pytest.raises(ValueError, match="frozen"):
         training.Ferero(model.frozen.parameters()).backward(model(batches[0]))
     with pytest.raises(ValueError, match="batch_size"):
         training.Ferero(model.parameters()).backward(model(batches[0]), batch_size=0)
-    with pytest.raises(ValueError, match="2 weights for 3"):
+    with pytest.raises(ValueError, match="2 entries, but there are 3"):
         training.LinearScalarization(model.parameters(), weights=[1, 1]).backward(model(batches[0]))
 
 

@@ -135,3 +135,9 @@ def test_a_gpu_takes_the_step_of_the_cpu(model, batches, kind, backward):
     backward(kind(moved.parameters(), RAY), moved, batches[0].cuda())
     backward(kind(model.parameters(), RAY), model, batches[0])
     assert_allclose(moved.cpu().gradient(), model.gradient(), atol=1e-9)
+
+
+def test_a_parameter_list_is_taken_as_by_an_optimizer():
+    parameters = nn.ParameterList([torch.ones(2)])
+    training.LinearScalarization(parameters, weights=[1, 3]).backward(parameters[0] ** 2)
+    assert parameters[0].grad.tolist() == [2, 6]

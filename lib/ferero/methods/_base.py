@@ -33,7 +33,7 @@ class Method(ABC):
         return {}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        """Resume from what `state_dict` returned."""
+        """Resume from what `state_dict` returned, or raise ValueError if it does not fit."""
         if set(state) != set(self.state_dict()):
             raise ValueError(
                 f"the state of {type(self).__name__} has the keys {sorted(self.state_dict())}, "
@@ -64,8 +64,8 @@ def objective_weights(preference: Preference, weights: ArrayLike | None) -> Arra
     return inverse / inverse.sum()
 
 
-def one_each(values: Array, F: Array, name: str) -> Array:
+def one_each(values: Array, objectives: int, name: str) -> Array:
     """Check that a setting has one entry for each objective."""
-    if len(values) != len(F):
-        raise ValueError(f"{name} has {len(values)} entries, but there are {len(F)} objectives")
+    if len(values) != objectives:
+        raise ValueError(f"{name} has {len(values)} entries, but there are {objectives} objectives")
     return values

@@ -47,7 +47,7 @@ class EPO(Method):
         self.boost = boost
 
     def _direction(self, F: Array, J: Array, preference: Preference) -> Direction:
-        relative = one_each(self._weights, F, "weights") * F
+        relative = one_each(self._weights, len(F), "weights") * F
         if relative.min() < 0 or not relative.any():
             raise ValueError(f"EPO needs non-negative losses, not all zero, but F = {F}")
         shares = relative / relative.sum()

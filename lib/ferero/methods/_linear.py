@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._direction import Direction
-from .._inputs import Array
+from .._inputs import Array, count
 from .._preference import Preference
 from ._base import Method, combine, objective_weights, one_each
 
@@ -25,10 +25,15 @@ class LinearScalarization(Method):
         self._weights = None if uniform else objective_weights(preference, weights)
 
     def weights(self, objectives: int) -> Array:
-        """Return r, for a caller that would rather not compute the Jacobian."""
+        """Return r, for a caller that would rather not compute the Jacobian.
+
+        Raises:
+            ValueError: r is for another number of objectives.
+        """
+        objectives = count(objectives, "objectives", least=1)
         if self._weights is None:
             return np.full(objectives, 1 / objectives)
-        return self._weights.copy()
+        return one_each(self._weights, objectives, "weights").copy()
 
     def _direction(self, F: Array, J: Array, preference: Preference) -> Direction:
-        return combine(one_each(self.weights(len(F)), F, "weights"), J)
+        return combine(self.weights(len(F)), J)

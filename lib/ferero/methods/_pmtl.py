@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .._direction import Direction
 from .._factor import compress
-from .._inputs import Array, count, finite_array, row_norms
+from .._inputs import Array, count, finite_array, row_norms, unit_rows
 from .._preference import Preference
 from ._base import Method, combine
 from ._mgda import least_norm_weights
@@ -27,6 +27,9 @@ class PMTL(Method):
         warmup: at most this many first steps leave out the objectives. They end as soon as the
             losses are in the sector. `minimize` allows a fifth of the run.
 
+    Raises:
+        ValueError: the preference is not a ray, or a row of `rays` is zero or of the wrong length.
+
     >>> PMTL(Preference.ray([1, 1]))([1, 1], [[3, 0], [0, 4]]).weights.round(12)
     array([0.64, 0.36])
     """
@@ -41,8 +44,7 @@ class PMTL(Method):
         references = np.eye(size) if rays is None else finite_array(rays, "rays", 2)
         if references.shape[1] != size or not references.any(axis=1).all():
             raise ValueError(f"each row of rays must be a non-zero vector of {size} entries")
-        vectors = np.vstack([preference.vector, references])
-        units = vectors / row_norms(vectors)[:, None]
+        units = unit_rows(np.vstack([preference.vector, references]))
         walls = units[1:] - units[0]
         self._walls = walls[row_norms(walls) > 1e-12]
         self.warmup = count(warmup, "warmup")

@@ -7,6 +7,7 @@ from .._direction import Direction
 from .._dual import offsets, project
 from .._inputs import Array, Domain, losses_and_jacobian, positive, real_array
 from .._preference import Preference, domain_normal
+from ._base import one_each
 from ._iterative import Iterative
 
 
@@ -58,7 +59,8 @@ class SingleLoop(Iterative):
         J d is one Jacobian-vector product, so the Jacobian itself is never needed. For an
         unbiased step, F and J must come from a batch that is independent of d's.
         """
-        losses, column = losses_and_jacobian(F, real_array(slopes, "slopes").reshape(-1, 1))
+        losses, column = real_array(F, "F"), real_array(slopes, "slopes").reshape(-1, 1)
+        losses, column = losses_and_jacobian(losses, one_each(column, losses.size, "slopes"))
         preference = self.preference.sized(len(losses))
         self._advance(self._current(preference), losses, column[:, 0], preference)
 

@@ -38,5 +38,6 @@ class SmoothTchebycheff(Method):
         )
 
     def _direction(self, F: Array, J: Array, preference: Preference) -> Direction:
-        relative = one_each(self._weights, F, "weights") * (F - one_each(self.ideal, F, "ideal"))
-        return combine(self._weights * softmax(relative / self.smoothing), J)
+        weights = one_each(self._weights, len(F), "weights")
+        relative = weights * (F - one_each(self.ideal, len(F), "ideal"))
+        return combine(weights * softmax(relative / self.smoothing), J)
