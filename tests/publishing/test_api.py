@@ -52,6 +52,12 @@ def test_examples_run_with_only_the_names_that_the_reference_promises(package):
     assert not report, "".join(report)
 
 
+def test_a_class_shows_the_methods_of_a_private_base():
+    [ferero] = [x for x in read_interface("lib.training").members if x.name == "Ferero"]
+    assert "backward" in [x.name for x in ferero.members]
+    assert ferero.text.startswith("Extends ``Method``")
+
+
 def test_the_pages_build_without_torch_and_keep_formulas_as_text(book, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")  # Python then lists its imports on stderr.
     book.include("book/api", *(f"book/api/{page.stem}" for page in PAGES))

@@ -116,8 +116,9 @@ def _failure(claim: Claim, instance: Instance) -> list[Block]:
 def _equation(x: Term, value: Array) -> str:
     if value.shape or value[()].is_Integer:
         return f"{latex(x)} = {_array(value)}"
-    exactly, roughly = _array(value), sp.latex(sp.N(value[()], 4))
-    return rf"{latex(x)} {f'= {exactly} ' if len(exactly) < 50 else ''}\approx {roughly}"
+    exactly, decimal = _array(value), sp.N(value[()], 4)
+    sign = "=" if sp.Rational(str(decimal)) == value[()] else r"\approx"
+    return f"{latex(x)} {f'= {exactly} ' if len(exactly) < 50 else ''}{sign} {sp.latex(decimal)}"
 
 
 def _array(value: Array) -> str:

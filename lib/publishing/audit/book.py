@@ -49,7 +49,7 @@ def audit(root: Path, named: Sequence[Path], everything: bool, seed: int, jobs: 
 
     report = root / "_build" / "audit.json"
     write_atomically(report, json.dumps([*map(asdict, trials)], indent=1, ensure_ascii=False))
-    print(f"{len({x.id for x in trials})} statements, {_counts(trials)}. Each is in {report}")
+    print(f"Statements: {len({x.id for x in trials})}. {_counts(trials)}. Each is in {report}")
     if faults := _faults(trials, reasons, everything, whole_book=everything and not named):
         raise BuildError("\n".join(["The audit fails.", *faults]))
 

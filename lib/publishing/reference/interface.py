@@ -28,7 +28,7 @@ def read_interface(package: str) -> Entry:
     if not isinstance(exports, ast.Assign | ast.AnnAssign) or exports.value is None:
         raise LookupError(f"{package} has no __all__")
     names = [x for x in ast.literal_eval(exports.value) if not _file(f"{package}.{x}").is_file()]
-    entries = (_entry(name, *_find(package, name)) for name in sorted(names, key=str.lower))
+    entries = (_entry(x, *_find(package, x), names) for x in sorted(names, key=str.lower))
     return Entry("module", package, "", ast.get_docstring(tree) or "", tuple(entries))
 
 
@@ -69,11 +69,11 @@ def _defined(node: ast.stmt) -> str | None:
     return ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else None
 
 
-def _entry(name: str, module: str, node: ast.stmt | None) -> Entry:
+def _entry(name: str, module: str, node: ast.stmt | None, exported: list[str]) -> Entry:
     if isinstance(node, ast.FunctionDef):
         return Entry("function", name, _parameters(node), ast.get_docstring(node) or "")
     if isinstance(node, ast.ClassDef):
-        return _class(module, node)
+        return _class(module, node, exported)
     if node is None:
         raise LookupError(f"{module} does not define {name}")
     above = _file(module).read_text(encoding="utf-8").splitlines()[: node.lineno - 1]
@@ -83,18 +83,25 @@ def _entry(name: str, module: str, node: ast.stmt | None) -> Entry:
     return Entry("data", name, "", "\n".join(comment))
 
 
-def _class(module: str, node: ast.ClassDef) -> Entry:
+def _class(module: str, node: ast.ClassDef, exported: list[str]) -> Entry:
     lineage = _lineage(module, node)
     constructors = [x for owner in lineage for x in owner.body if _defined(x) == "__init__"]
     parameters = _fields(lineage)
     if constructors and isinstance(constructors[0], ast.FunctionDef):
         parameters = _parameters(constructors[0], bound=True)
     text = ast.get_docstring(node) or ""
-    bases = [name for base in node.bases if not (name := ast.unparse(base)).startswith("_")]
-    if bases:
-        text = f"Extends {', '.join(f'``{base}``' for base in bases)}.\n\n{text}"
-    methods = (x for x in node.body if isinstance(x, ast.FunctionDef) and ast.get_docstring(x))
-    public = [x for x in methods if not x.name.startswith("_") or x.name == "__call__"]
+    # Unlisted classes between this one and a listed base lend it their methods.
+    depth = next((k for k, base in enumerate(lineage) if k and base.name in exported), 0)
+    merged = lineage[:depth] or [node]
+    if depth:
+        text = f"Extends ``{lineage[depth].name}``.\n\n{text}"
+    elif node.bases and len(lineage) == 1:
+        text = f"Extends ``{ast.unparse(node.bases[0])}``.\n\n{text}"
+    methods: dict[str, ast.FunctionDef] = {}
+    for x in (x for owner in merged for x in owner.body):
+        if isinstance(x, ast.FunctionDef) and ast.get_docstring(x):
+            methods.setdefault(x.name, x)
+    public = [x for name, x in methods.items() if not name.startswith("_") or name == "__call__"]
     return Entry("class", node.name, parameters, text, tuple(map(_method, public)))
 
 
