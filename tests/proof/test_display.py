@@ -75,3 +75,8 @@ def test_a_name_does_not_outlive_its_meaning():
 def test_text_stays_text(page):
     Statement("<script>1</script>", {"<b>": x > 0}, x >= 0, setting="a & <i>").show()
     assert not any(tag in page.html[-1] for tag in ("<script>", "<b>", "<i>"))
+
+
+def test_a_squared_norm_stacks_its_exponent_on_its_subscript():
+    X = Matrix("X", Size("n"), Size("d"))
+    assert latex(norm(X.T) ** 2) == r"\lVert X^{\top}\rVert _{F}^{2}"

@@ -140,3 +140,7 @@ def test_a_rule_is_whatever_makes_a_fact_itself(tmp_path):
 
 def test_facts_are_made_only_in_the_folders_that_the_book_calls_trusted():
     assert {file.parent.name for file in trusted_files()} == {"core", "rules"}
+
+
+def test_every_rule_of_the_kernel_says_in_words_what_it_claims():
+    assert [x.name for file in trusted_files() for x in rules_in(file) if not x.summary] == []

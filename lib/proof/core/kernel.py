@@ -80,6 +80,7 @@ class Fact:
         raise ProofError("A fact has no truth value. Pass it to a step in `using`.")
 
     def __add__(self, other: Fact) -> Fact:
+        """Add two facts, side by side. The sum is strict if either is."""
         a, b = self.kernel.comparison(self), self.kernel.comparison(other)
         relation = max(a.relation, b.relation, key=["==", ">=", ">"].index)
         claim = compare(a.greater + b.greater, relation, a.lesser + b.lesser)
@@ -105,6 +106,7 @@ class Fact:
     __iter__ = __array_ufunc__ = None
 
     def __truediv__(self, divisor: Value) -> Fact:
+        """Divide by a positive term, or an equality by a nonzero one."""
         a, c = self.kernel.comparison(self), term(divisor)
         sign = self.kernel.defined(1 / c) if a.op == "==" else self.kernel.need(c > 0).needs
         return self.kernel._derive(compare(a.left / c, a.op, a.right / c), self.needs, sign)
@@ -149,6 +151,7 @@ class Kernel:
         self._defined: dict[Node, Needs] = {}
 
     def _derive(self, claim: Claim, *needs: Needs) -> Fact:
+        """Make a fact that rests on all these needs. Every rule ends here."""
         sizes = {index.args[1] for index in claim.free if index.op == "index"}
         merged = frozenset(nonempty(size) for size in sizes if size.args[1]).union(*needs)
         # A claim about every entry of an array is true when there are no entries.

@@ -15,18 +15,22 @@ from .terms import Claim, Term, Value, term
 
 
 def abs_laws(proof: Kernel, x: Term) -> list[Fact]:
+    """|x| >= x, |x| >= -x and |x|² == x²."""
     return [proof._axiom(law) for law in (abs(x) >= x, abs(x) >= -x, abs(x) ** 2 == x**2)]
 
 
 def abs_of_nonnegative(proof: Kernel, x: Term) -> Fact:
+    """|x| == x if x >= 0."""
     return proof._axiom(abs(x) == x, x >= 0)
 
 
 def power_sign(proof: Kernel, x: Term, r: Term, strict: bool) -> Fact:
+    """A power of a positive base is positive, and of a nonnegative one nonnegative."""
     return proof._axiom(x**r > 0, x > 0) if strict else proof._axiom(x**r >= 0, x >= 0)
 
 
 def power_of_zero(proof: Kernel, x: Term, r: Term) -> Fact:
+    """0**r == 0 if r > 0."""
     return proof._axiom(x**r == 0, x == 0, r > 0)
 
 

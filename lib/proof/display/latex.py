@@ -129,6 +129,8 @@ def _term(node: Node) -> tuple[str, int]:
             return rf"{name}\left({', '.join(map(latex, args[1]))}\right)", ATOM
         case "over":
             return rf"\left({latex(args[1])}\right)_{{{latex(args[0][0])}}}", ATOM
+        case "sum" | "total" if args[-1].op == "number" and args[-1].args[0] == 0:
+            return "0", ATOM
         case "sum" | "total":
             summed = args[0] if node.op == "sum" else _open(node, args[0].shape)
             body = args[1] if node.op == "sum" else args[0][summed]
@@ -138,7 +140,9 @@ def _term(node: Node) -> tuple[str, int]:
 
 def _raised(base: Node, exponent: str) -> str:
     text = _wrap(base, ATOM)
-    return f"{{{text}}}^{{{exponent}}}" if "^" in text or "'" in text else f"{text}^{{{exponent}}}"
+    norm = re.search(r"\\right\\\|(_\{\w\})?$", text)  # whose exponent belongs above its subscript
+    clash = not norm and ("^" in text or "'" in text)
+    return f"{{{text}}}^{{{exponent}}}" if clash else f"{text}^{{{exponent}}}"
 
 
 def _inline(node: Node) -> str:

@@ -15,6 +15,7 @@ def log(x: Value) -> Term:
 
 
 def exp_positive(proof: Kernel, x: Value) -> Fact:
+    """exp(x) > 0."""
     return proof._axiom(exp(x) > 0)
 
 
@@ -56,4 +57,5 @@ def log_tangent(proof: Kernel, x: Value, c: Value = 1) -> Fact:
 
 
 def at_origin(proof: Kernel) -> list[Fact]:
+    """exp(0) == 1 and log(1) == 0."""
     return [proof._axiom(exp(0) == 1), proof._axiom(log(1) == 0)]

@@ -13,6 +13,7 @@ def argmax(vector: Term) -> Term:
 
 
 def argmax_bounds(proof: Kernel, vector: Term) -> list[Fact]:
+    """The position of the largest entry is in range."""
     k = argmax(vector)
     return [proof._axiom(k >= 0), proof._axiom(k <= vector.shape[0] - 1)]
 

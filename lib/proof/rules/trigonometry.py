@@ -15,6 +15,7 @@ def cos(x: Value) -> Term:
 
 
 def circle(proof: Kernel, x: Value) -> list[Fact]:
+    """sin² + cos² == 1, both lie between -1 and 1, and their values at 0."""
     laws = [sin(x) ** 2 + cos(x) ** 2 == 1, sin(0) == 0, cos(0) == 1]
     laws += [bound for y in (sin(x), cos(x)) for bound in (y >= -1, y <= 1)]
     return [proof._axiom(law) for law in laws]
