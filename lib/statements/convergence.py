@@ -48,6 +48,7 @@ from .preferences import (
     theta,
     weights,
 )
+from .subprogram import cost, rows
 
 __all__ = [
     "L_V",
@@ -86,17 +87,7 @@ d_star = define(r"d^\star_{#1}", direction(best, _here), t)
 
 def feasible(move: Term, level: Term) -> list[Claim]:
     """The constraints of the subprogram at step t, on a direction d and a level c."""
-    change = J(_here) @ move
-    return [
-        A @ change <= level * weights(_here),
-        B_g @ change + c_g * G(_here) <= 0,
-        B_h @ change + c_h * H(_here) == 0,
-    ]
-
-
-def cost(move: Term, level: Term) -> Term:
-    """What the subprogram minimises."""
-    return level + norm(move) ** 2 / 2
+    return rows(move, level, weights(_here), _here)
 
 
 def V(point: Term = theta) -> Term:
