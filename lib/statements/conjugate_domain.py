@@ -68,11 +68,12 @@ gradients = Statement(
     source=SOURCE,
     verdict="repaired",
     erratum=Erratum(
-        claim="Every q in the domain of ψ* is a gradient of ψ, and so has 0 < q ≤ 1.",
+        claim=r"Every $q$ in the domain of $\psi^*$ is a gradient of $\psi$, and so has "
+        r"$0 < q \le 1$.",
         correction="A point on the boundary of the domain need not be a gradient, and may have "
-        "zero entries. On the whole domain, 0 ≤ q ≤ 1 and Σ g⁻¹(qᵢ) ≥ 1.",
-        survives="The claim holds in the relative interior of the domain. Every q ≥ 0 with "
-        "Σ g⁻¹(qᵢ) = 1 is in the domain, and even has ψ*(q) ≤ 0.",
+        r"zero entries. On the whole domain, $0 \le q \le 1$ and $\sum_i g^{-1}(q_i) \ge 1$.",
+        survives=r"The claim holds in the relative interior of the domain. Every $q \ge 0$ with "
+        r"$\sum_i g^{-1}(q_i) = 1$ is in the domain, and even has $\psi^*(q) \le 0$.",
     ),
 )
 
@@ -98,9 +99,10 @@ lemma_5 = Statement(
     source=SOURCE,
     verdict="repaired",
     erratum=Erratum(
-        claim="A point of the domain of ψ* whose entries add up to at most 1 has ψ*(q) ≤ 0.",
-        correction="The proof writes the point as a gradient, and so inherits the boundary case of "
-        "Lemma 4. A proof from the corrected Lemma 4 closes the gap.",
+        claim=r"A point of the domain of $\psi^*$ whose entries add up to at most 1 has "
+        r"$\psi^*(q) \le 0$.",
+        correction="The proof writes the point as a gradient, and so inherits the boundary case "
+        "of Lemma 4. A proof from the corrected Lemma 4 closes the gap.",
         survives="The statement, unchanged.",
     ),
 )

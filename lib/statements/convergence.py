@@ -157,10 +157,10 @@ theorem_a = Statement(
     erratum=Erratum(
         claim="The proof weighs each violated equality by a constant above its signed optimal "
         "multiplier, and the step size is limited by the size of the optimal multipliers.",
-        correction="The weight must exceed the multiplier's absolute value, and the step size must "
-        "be limited by the weights of the Lyapunov function, which can be larger. We have not "
-        "settled whether the printed limit is enough.",
-        survives="The Lyapunov argument, and the rate 1/T with a constant step size.",
+        correction="The weight must exceed the multiplier's absolute value, and the step size "
+        "must be limited by the weights of the Lyapunov function, which can be larger. We have "
+        "not settled whether the printed limit is enough.",
+        survives="The Lyapunov argument, and the rate $1/T$ with a constant step size.",
     ),
     setting=r"Let $F\colon \mathbb{R}^q \to \mathbb{R}^M$ be differentiable. The matrices $A$, "
     r"$B_g$ and $B_h$ have $M_f$, $M_g$ and $M_h$ rows, and $t$ runs from $0$ to $T - 1$. "
