@@ -17,7 +17,7 @@ from lib.publishing import obligations, partial
 from lib.publishing.chapters import read_chapter
 from lib.publishing.downloads import offer_chapters
 from lib.publishing.errors import BuildError
-from lib.publishing.execution import execute
+from lib.publishing.execution import default_jobs, execute
 from lib.publishing.files import LEDGER
 from lib.publishing.ledger import Row, tabulate, write_ledger
 from lib.publishing.records import collect
@@ -43,6 +43,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-get-outdated", _every_page)
     app.connect("env-before-read-docs", build.check)
     app.connect("source-read", build.supply_outputs)
+    app.connect("env-updated", _write_side_by_side)
     app.connect("build-finished", build.finish, priority=900)
     return {"parallel_read_safe": False, "parallel_write_safe": True}
 
@@ -61,6 +62,12 @@ def _configure(app: Sphinx, config: Config) -> None:
 def _every_page(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> list[str]:
     # Sphinx would skip an unchanged page, and with it the page's new outputs and old warnings.
     return sorted(env.found_docs)
+
+
+def _write_side_by_side(app: Sphinx, env: BuildEnvironment) -> None:
+    # Set only now, because the pages must be read one at a time.
+    if not app.config.proofbook_partial:
+        app.parallel = app.config.proofbook_jobs or default_jobs()
 
 
 def _reading_order(app: Sphinx, entry: str) -> Iterator[str]:
