@@ -34,7 +34,10 @@ def check_symbolic(statement: Statement, name: str, left: Any, right: Any = None
         difference = sp.S.Zero if equal else sp.simplify((sides[0] - sides[1]).doit())
         zero = difference.is_zero_matrix if difference.is_Matrix else difference == 0
         require(zero, "{} the sides differ by {}.", failure, difference)
-        formulas = [" = ".join(dict.fromkeys(map(sp.latex, sides)))]
+        # A plain list is several facts, and reads better along a line than down a column.
+        listed = isinstance(left, list | tuple) and sides[0].cols == 1
+        shown = [sp.Tuple(*side) for side in sides] if listed and sides[0].rows > 1 else sides
+        formulas = [" = ".join(dict.fromkeys(map(sp.latex, shown)))]
     statement._evidence.append(("symbolic", name))
     blocks = [Math(x) for x in formulas if width(x) <= LINE and not x.lstrip("-").isdigit()]
     show(Card("symbolic", "Symbolic", name, blocks, statement._record("symbolic", name=name)))

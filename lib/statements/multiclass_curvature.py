@@ -56,7 +56,7 @@ a, b, level, z = Scalar("a"), Scalar("b"), Scalar("s"), Vector("z", n)
 ell, slope, psi = Function(r"\ell", a), Function(r"\ell'", a), Function(r"\psi", Xi)
 
 RISING_LOSS = {
-    "derivative": ForAll(a, gradient(ell)(a) == slope(a)),
+    "ℓ′ names the derivative": ForAll(a, gradient(ell)(a) == slope(a)),
     "positive": ForAll(a, ell(a) > 0),
     "rising": ForAll(a, slope(a) > 0),
 }

@@ -36,6 +36,14 @@ FAINT_TEXT = """() => {
   }
   return [...faint];
 }"""
+STRANDED_PUNCTUATION = """() => [...document.querySelectorAll("span.math")].flatMap(maths => {
+  const text = maths.nextSibling, mark = new Range();
+  if (!/^[.,;:]/.test(text?.data ?? "") || !maths.checkVisibility()) return [];
+  mark.setStart(text, 0);
+  mark.setEnd(text, 1);
+  const wrapped = mark.getBoundingClientRect().left < maths.getBoundingClientRect().right - 2;
+  return wrapped ? [`a line starts with: ${text.data.slice(0, 40)}`] : [];
+})"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -92,6 +100,7 @@ def test_a_page_works_on_a_desktop_and_on_a_phone_in_the_dark(browser, page):
     # Setting the maths takes most of the time, so each page is loaded once.
     visit = browser.visit(page, DESKTOP)
     faults = {"desktop": visit.faults() + visit.wide_equations()}
+    faults["desktop"] += visit.page.evaluate(STRANDED_PUNCTUATION)
     faults["light"] = visit.page.evaluate(FAINT_TEXT)
     visit.page.evaluate("document.documentElement.dataset.theme = 'dark'")
     visit.resize(PHONE)
@@ -111,6 +120,12 @@ def test_the_checks_of_contrast_and_of_sliders_can_fail(browser):
         '<label>Dead <input type="range"></label><p>Always the same</p></div>'
     )
     assert "does not move" in slider_faults(page)[0]
+
+
+def test_the_check_of_punctuation_can_fail(browser):
+    page = browser.blank()
+    page.set_content('<article><span class="math" style="display: block">x</span>. So</article>')
+    assert page.evaluate(STRANDED_PUNCTUATION) == ["a line starts with: . So"]
 
 
 def test_there_are_four_figures_with_a_slider_and_a_caption():

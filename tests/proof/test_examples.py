@@ -119,3 +119,8 @@ def test_a_variant_never_enters_the_ledger(page):
     statement.variant().witness({x: 1})
     assert page.html
     assert not page.records
+
+
+def test_a_narrow_failure_is_shown_with_enough_digits_to_see_it(page):
+    Statement("Test", {}, x <= y).counterexample({x: 8 + Fraction(1, 3 * 10**8), y: 8})
+    assert r"\approx 8.000000003" in page.html[-1]

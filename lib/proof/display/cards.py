@@ -39,7 +39,8 @@ _SILENT = ContextVar("silent", default=False)
 
 def _html(text: str) -> str:
     """Text stays text; only what stands between dollar signs is mathematics."""
-    return re.sub(r"\$([^$]+)\$", r"\\(\1\\)", html.escape(text, quote=False))
+    escaped = html.escape(text, quote=False)
+    return re.sub(r"\$([^$]+)\$", r'<span class="math">\\(\1\\)</span>', escaped)
 
 
 def _html_block(block: Block) -> str:

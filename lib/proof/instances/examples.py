@@ -105,7 +105,8 @@ def _failure(claim: Claim, instance: Instance) -> list[Block]:
             here = instance.extended(dict(zip(indices, at, strict=True)))
             if not all(satisfies(gap, claim.relation) for gap in here(claim.gap).flat):
                 where = [f"{latex(i)} = {k}" for i, k in zip(indices, at, strict=True)]
-                sides = [_equation(x, here(x)) for x in claim.args if x.op != "number"]
+                digits = _digits_to_tell_apart(*map(here, claim.args))
+                sides = [_equation(x, here(x), digits) for x in claim.args if x.op != "number"]
                 return [
                     f"Here ${latex(claim)}$ is false:",
                     Math(lines_of(where + sides, r",\quad ")),
@@ -113,10 +114,18 @@ def _failure(claim: Claim, instance: Instance) -> list[Block]:
     return ["This is false here:", Math(latex(claim))]
 
 
-def _equation(x: Term, value: Array) -> str:
+def _digits_to_tell_apart(left: Array, right: Array) -> int:
+    """Four, or more where rounding would make the sides of a narrow failure look equal."""
+    if left.shape or right.shape:
+        return 4
+    enough = (k for k in range(4, 30) if str(sp.N(left[()], k)) != str(sp.N(right[()], k)))
+    return next(enough, 4)
+
+
+def _equation(x: Term, value: Array, digits: int) -> str:
     if value.shape or value[()].is_Integer:
         return f"{latex(x)} = {_array(value)}"
-    exactly, decimal = _array(value), sp.N(value[()], 4)
+    exactly, decimal = _array(value), sp.N(value[()], digits)
     sign = "=" if sp.Rational(str(decimal)) == value[()] else r"\approx"
     return f"{latex(x)} {f'= {exactly} ' if len(exactly) < 50 else ''}{sign} {sp.latex(decimal)}"
 
