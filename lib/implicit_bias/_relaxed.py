@@ -1,5 +1,7 @@
 """The relaxed program in cvxpy: a second opinion on the direct solvers."""
 
+import math
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,8 @@ from ._features import binary_features
 from ._losses import Loss, check_loss
 from ._program import Scaling, check_size
 from ._solve import Solution
+
+_SMALL_DENOMINATOR = 16
 
 
 def solve_relaxed(
@@ -46,9 +50,15 @@ def solve_relaxed(
     # Conic solvers have absolute tolerances, so q is rescaled to have entries near 1. For rows of
     # equal length and no weights, the demands are all 1 and the constraint is Σ qᵢʳ ≥ n.
     q = cp.Variable(len(program.demands), nonneg=True)
+    if math.isclose(Fraction(r).limit_denominator(_SMALL_DENOMINATOR), r):
+        powers, cones = cp.power(q, r), []
+    else:
+        # cp.power would round r to a fraction. A power cone takes it as it is.
+        powers = cp.Variable(q.size)
+        cones = [cp.PowCone3D(q, np.ones(q.size), powers, r)]
     problem = cp.Problem(
         cp.Minimize(cp.quad_form(q, program.gram, assume_PSD=True) / 2),
-        [program.demands @ cp.power(q, r) >= program.demands.sum()],
+        [program.demands @ powers >= program.demands.sum(), *cones],
     )
     try:
         problem.solve(**({"solver": cp.CLARABEL} | options))

@@ -36,6 +36,14 @@ def test_cvxpy_agrees_on_the_relaxed_program(separable, loss):
     assert direct.residual < conic.residual < 1e-2
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("degree", [1e-5, np.pi, 100, 5000])
+def test_cvxpy_gets_an_awkward_exponent_unrounded(separable, degree):
+    loss = ib.Polynomial(degree)
+    direct, conic = (method(*separable, loss) for method in (ib.solve, ib.solve_relaxed))
+    assert ib.distance(direct.direction, conic.direction) < 1e-4
+
+
 def test_cvxpy_gives_no_answer_for_inseparable_data_or_too_few_iterations(separable):
     with pytest.raises(ib.NotConverged, match="does not separate"):
         ib.solve_relaxed([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, 0, 0], ib.Logistic())
