@@ -46,9 +46,10 @@ def execute(
     stop = Event()
     pool = ThreadPoolExecutor(jobs)
     try:
+        # Last first: the long experiments end the book, and would leave the other cores idle.
         running = {
             pool.submit(run_chapter, root, chapter, cell_seconds, stop): (chapter, key)
-            for chapter, key in stale
+            for chapter, key in reversed(stale)
         }
         for future in as_completed(running):
             chapter, key = running[future]

@@ -1,12 +1,12 @@
 """The Sphinx extension. Every way of building the book passes through it."""
 
+import json
 import shutil
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
@@ -14,7 +14,7 @@ from sphinx.util.matching import patfilter
 from sphinx_external_toc.api import GlobItem, UrlItem
 
 from lib.publishing import obligations, partial
-from lib.publishing.chapters import read_chapter
+from lib.publishing.chapters import Chapter, read_chapter
 from lib.publishing.downloads import offer_chapters
 from lib.publishing.errors import BuildError
 from lib.publishing.execution import default_jobs, execute
@@ -81,6 +81,17 @@ def _reading_order(app: Sphinx, entry: str) -> Iterator[str]:
             yield from _reading_order(app, item)
 
 
+def _as_json(chapter: Chapter, output_format: str) -> str:
+    """The executed notebook, for myst-nb to read."""
+    notebook = json.loads(json.dumps(chapter.notebook))  # Much quicker than a deep copy.
+    # myst-nb would parse the Markdown form of every card, and then show the HTML one.
+    for cell in notebook["cells"]:
+        for output in cell.get("outputs", []):
+            if output_format == "html" and "text/html" in output.get("data", {}):
+                output["data"].pop("text/markdown", None)
+    return json.dumps(notebook)
+
+
 class _Build:
     """What one build carries from executing the chapters to writing the ledger."""
 
@@ -116,7 +127,7 @@ class _Build:
         show_running_times(app, {name: seconds[x.source] for name, x in chapters.items()})
 
         # myst-nb picks a reader by how a path ends: have it read each chapter as an .ipynb.
-        self._notebooks = {name: nbformat.writes(c.notebook) for name, c in chapters.items()}
+        self._notebooks = {name: _as_json(c, app.builder.format) for name, c in chapters.items()}
         reader: tuple[str, dict[str, Any], bool] = ("myst_nb.core.read.standard_nb_read", {}, False)
         formats = {str(env.doc2path(name)): reader for name in chapters}
         env.mystnb_config = env.mystnb_config.copy(custom_formats=formats)

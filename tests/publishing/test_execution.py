@@ -89,3 +89,9 @@ def test_every_failure_is_reported_and_only_failures_rerun(book, capsys):
     progress = capsys.readouterr().out
     assert "[1/2] chapters/good.md: cached" in progress
     assert "[2/2] chapters/bad.md: ran in" in progress
+
+
+def test_the_last_chapter_starts_first(book, capsys):
+    chapters = [book.chapter("opening", "1"), book.chapter("experiment", "2")]
+    execute(book.root, chapters, cell_seconds=60, jobs=1)
+    assert "[1/2] chapters/experiment.md: ran in" in capsys.readouterr().out
