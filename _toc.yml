@@ -24,6 +24,8 @@ parts:
       - file: chapters/implicit-bias/multiclass-losses
       - file: chapters/implicit-bias/cross-entropy
       - file: chapters/implicit-bias/multiclass-dual
+      - file: chapters/implicit-bias/multiclass-curvature
+      - file: chapters/implicit-bias/multiclass-descent
       - file: chapters/implicit-bias/published-lemmas
   - caption: "Part II: FERERO"
     numbered: 2

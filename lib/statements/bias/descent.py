@@ -2,6 +2,7 @@
 
 from lib.proof import (
     Claim,
+    Eventually,
     Exists,
     ForAll,
     Index,
@@ -55,16 +56,19 @@ SMOOTH = {
     "smooth": ForAll([p, z, reach], above_tangent <= beta * reach**2 / 2, [abs(p - z) <= reach])
 }
 pull = Sum(i, slope(margins(t)[i]) * y[i] * X[i])
+STEPS = {
+    "forward": eta[t] > 0,
+    "never longer": eta[t + 1] <= eta[t],
+    "clock starts": H[0] == 0,
+    "clock runs": H[t + 1] == H[t] + eta[t],
+    "never stops": Tends(H[t], oo, t),
+}
 DESCENT = group(
     r"$w$ follows gradient descent, with normalised steps $\hat\eta_t \le 1/\beta$ of infinite sum",
     {
         "update": w[t + 1] == w[t] + eta[t] / slope(psi(margins(t))) * pull,
-        "forward": eta[t] > 0,
         "short": eta[t] * beta <= 1,
-        "never longer": eta[t + 1] <= eta[t],
-        "clock starts": H[0] == 0,
-        "clock runs": H[t + 1] == H[t] + eta[t],
-        "never stops": Tends(H[t], oo, t),
+        **STEPS,
     },
 )
 DATA = group(
@@ -80,10 +84,11 @@ SOLVES_4 = group(
 )
 ANY_TAIL = group("The loss meets Assumption 1, whatever its tail", SHAPE | SMOOTH)
 
+leaves_0 = Eventually(t, norm(w[t]) > 0)
 lemma_1 = Statement(
     "The limit of gradient descent",
     hypotheses=ANY_TAIL | DATA | SEPARABLE | DESCENT | SOLVES_4,
-    conclusion={"not zero": norm(w_bar) > 0, "limit": turns_to(w_bar)},
+    conclusion={"not zero": norm(w_bar) > 0, "in the end": leaves_0, "limit": turns_to(w_bar)},
     id="bias:lemma-1",
     published="JMLR Lemma 2",
     source=SOURCE,
@@ -112,7 +117,7 @@ WITH_TAIL = group("The loss meets Assumption 1, with tail $r$", ASSUMPTION_1 | S
 reaches_p = Statement(
     "Gradient descent solves the relaxed program",
     hypotheses=WITH_TAIL | DATA | SEPARABLE | DESCENT,
-    conclusion=Exists(q, *SOLVES_P.values(), norm(w_bar) > 0, turns_to(w_bar)),
+    conclusion=Exists(q, *SOLVES_P.values(), norm(w_bar) > 0, leaves_0, turns_to(w_bar)),
     id="book:descent-solves-p",
     source="Lemmas 1 and 2 of Lai and Muthukumar, joined",
 )
@@ -130,3 +135,8 @@ has_an_exponent = reaches_p.with_part(
     Exists(r, *TAIL.values(), ASSUMPTION_1["tail"]),
     title="An admissible loss has a tail exponent",
 )
+
+
+def with_tail(tail_function: Term, title: str) -> dict[str, Claim]:
+    tail = ForAll(s, Tends(weight(s), tail_function, fading), given=[s > 0, s <= 1])
+    return group(f"The loss meets Assumption 1, with {title} tail", SHAPE | SMOOTH | {"tail": tail})

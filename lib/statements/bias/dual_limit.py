@@ -3,6 +3,8 @@
 from lib.proof import (
     Claim,
     Erratum,
+    Eventually,
+    Exists,
     ForAll,
     Index,
     Statement,
@@ -79,6 +81,13 @@ minimum = lemma_10.with_part(
     title="The limit is unique and not zero",
 )
 
+existence = lemma_10.with_part(
+    "existence",
+    LATE | SEPARABLE,
+    Exists(q, allowed(q), SOLVES["optimal"], cost(q) > 0),
+    title="The least value is attained, and is positive",
+)
+
 gamma = define(r"\gamma", norm(g_bar))
 start = define(r"\Delta", psi(p(0)) + eta[0] * size(0) / 2 + gamma * norm(w[0]))
 lag = define(r"\delta", start / gamma**2)
@@ -121,6 +130,7 @@ in_the_limit = lemma_3.with_part(
         "nor are the weights": ForAll([], norm(w[time]) > 0, given=waited),
         "the clock has started": ForAll([], H[time] > 0, given=waited),
         "rate": ForAll([], dist(w[time], g_bar) ** 2 <= 2 * lag / H[time], given=waited),
+        "in the end": Eventually(time, norm(w[time]) > 0),
         "limit": Tends(w[time] / norm(w[time]), g_bar / gamma, time),
     },
     title="The direction converges",

@@ -18,10 +18,11 @@ from lib.proof import (
     group,
     inner,
     log,
+    norm,
     total,
 )
 
-from .notation import SOURCE, n
+from .notation import SOURCE, X, d, n
 
 K = Size("K")
 i = Index("i", n)
@@ -95,4 +96,33 @@ jointly_convex = Statement(
     part="joint convexity",
     source=SOURCE,
     verdict="holds",
+)
+
+for_softmax = Statement(
+    "Late dual vectors are allowed",
+    hypotheses=CROSS_ENTROPY | {"small loss": height(Xi) <= 0},
+    conclusion=inner(P, gradient(height)(Xi)) <= height(P),
+    id="bias:lemma-11",
+    published="JMLR Lemma 27",
+    part="cross-entropy",
+    source=SOURCE,
+    verdict="repaired",
+)
+
+U, R = Matrix("U", d, K), Scalar("R")
+Gamma = define(r"\Gamma", K * (K * Y / (K - 1) - 1))  # 1 over the simplex code, entry by entry
+
+
+def margins_of(weights: Term) -> Term:
+    return define(r"\Xi(#1)", -(Gamma * (X @ weights)), weights)
+
+
+above_plane = height(P + V) - height(P) - inner(gradient(height)(P), V)
+below_parabola = Statement(
+    "Cross-entropy lies below a parabola in the weights",
+    hypotheses=CROSS_ENTROPY | {"short rows": norm(X[i]) <= R, "the move": V == margins_of(U)},
+    conclusion=above_plane <= (1 + n / 4) * R**2 * norm(U) ** 2,
+    id="book:cross-entropy-curvature",
+    part="parabola",
+    source="this book",
 )
