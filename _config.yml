@@ -25,15 +25,25 @@ sphinx:
   recursive_update: true
   local_extensions:
     lib.publishing: .
-  extra_extensions: [sphinx_proof, sphinx_exercise]
+  extra_extensions: [sphinx_proof, sphinx_exercise, sphinx.ext.napoleon]
   config:
     nitpicky: true
-    nitpick_ignore_regex: [["py:exc", ".*"]] # Docstrings name Python's own exceptions.
+    nitpick_ignore_regex: [["py:(exc|class)", ".*"]] # The API's pages name other packages' classes.
     language: en
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     myst_heading_anchors: 3
     add_module_names: false
+    autodoc_default_options:
+      members: true
+      inherited-members: BaseEstimator, BaseException, ClassifierMixin, Module, dict, str, tuple # except from these
+      special-members: __call__
+    autodoc_mock_imports: [jupytext, latex2mathml, nh3, openpyxl, psutil] # The extra "teach".
+    autodoc_preserve_defaults: true
+    autodoc_typehints: none # They name private aliases. The docstrings give the types in words.
+    napoleon_custom_sections: [[Attributes, params_style]]
+    napoleon_use_param: false # Sphinx would take the x of an entry "x, y: ..." for a type.
+    napoleon_use_rtype: false
     toc_object_entries_show_parents: hide
     nb_merge_streams: true
     nb_code_prompt_show: Show code

@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from playwright.sync_api import Page
 
 from benchmarks.timing import describe_machine, markdown_table
 from lib.live.needs import Cell
 from lib.live.session import Session
-from lib.publishing.pages.browser import SiteBrowser, open_site, run_live_cells
+from lib.publishing.pages.browser import SiteBrowser, open_site
 
 CHAPTERS = [
     "foundations/executable-proofs",
@@ -27,8 +28,21 @@ CHAPTERS = [
     "implicit-bias/converse",
 ]
 NOTICEABLE = 0.1  # seconds on CPython; the ratio of a quicker cell is mostly the clock's rounding
+_RUN = """async ([cells, targets]) => {
+  const root = document.documentElement.dataset.content_root;
+  const { run } = await import(new URL(`${root}_static/web/page.js`, location));
+  const results = [];
+  for (const target of targets) await run(cells, target, x => results.push(x), () => {});
+  return results;
+}"""
 
 Cells = list[dict[str, Any]]
+
+
+def run_live_cells(page: Page, cells: Cells, targets: list[int]) -> dict[int, Any]:
+    """Run each target in the page's own Python, and return the last result of each cell."""
+    sent = [{key: cell[key] for key in ("index", "source", "is_proof")} for cell in cells]
+    return {result["index"]: result for result in page.evaluate(_RUN, [sent, targets])}
 
 
 def proof_cells(site: Path, page: str) -> Cells:

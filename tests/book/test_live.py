@@ -14,7 +14,8 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from lib.publishing.pages.browser import PHONE, open_site, run_live_cells
+from benchmarks.in_the_page import run_live_cells
+from lib.publishing.pages.browser import PHONE, open_site
 
 pytestmark = pytest.mark.full
 

@@ -217,18 +217,31 @@ def test_the_proof_map_shows_every_statement_and_lights_up_from_the_keyboard(bro
     rows = ledger["statements"]
     page = browser.visit("book/proof-map.html", PHONE).page
     ids = "items => items.map(item => item.dataset.id)"
-    assert set(page.locator(".map-statement").evaluate_all(ids)) == {row["id"] for row in rows}
+    links = page.locator(".map-statement a").evaluate_all("all => all.map(a => a.hash)")
+    assert {f"#{urlsplit(row['url']).fragment}" for row in rows} <= set(links)
     heights = page.locator(".proof-map li").evaluate_all("all => all.map(x => x.offsetHeight)")
     assert len(set(heights)) == 1, "the arrows would miss their rows"
 
     row = max(rows, key=lambda row: len(row["rests_on"]))
-    statement = page.locator(f".map-statement[data-id='{row['id']}']").first
+    statement = page.locator(f".map-statement[data-id='{urlsplit(row['url']).fragment}']").first
     statement.get_by_role("button").press("Enter")
-    assert set(page.locator("li.lit").evaluate_all(ids)) == {row["id"], *row["rests_on"]}
+    owners = {urlsplit(part["url"]).fragment: x["id"] for x in rows for part in x["parts"]}
+    lit = {owners[name] for name in page.locator("li.lit").evaluate_all(ids)}
+    assert lit >= {row["id"], *row["rests_on"]} and len(lit) < len(rows) / 2
     page.keyboard.press("Escape")
     assert page.locator(".proof-map .lit").count() == 0
     page.keyboard.press("Tab")
     assert page.evaluate("document.activeElement.href").endswith(row["url"])
+
+
+def test_the_trust_page_lists_every_cited_or_prose_step_that_a_chapter_shows():
+    listed = parsed(SITE / "book/trust.html").article.text
+    cards = [x for page in PAGES for x in parsed(SITE / page).select(".proof-cited, .proof-prose")]
+    # A step has its reason in its heading, and a statement that is cited whole has it below.
+    reasons = [
+        x.select_one(".proof-heading > :last-child" if x.get("id") else "p + p") for x in cards
+    ]
+    assert reasons and [x.text for x in reasons if x.text not in listed] == []
 
 
 @pytest.mark.parametrize("width", [DESKTOP, PHONE])

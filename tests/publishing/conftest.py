@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from lib.proof.display.statements import anchor
 from lib.publishing.chapters import read_chapter
 from lib.publishing.ledger.records import Record
 
@@ -24,7 +25,6 @@ DEFAULTS = {
         "reconstructed": False,
         "verdict": "holds",
         "erratum": None,
-        "anchor": "the-card",
         "role": "theorem",
     },
     "proof": {"steps": {"exact": 3, "cited": 1, "prose": 0}, "trusted": [], "uses": []},
@@ -101,7 +101,9 @@ class Evidence:
 
     def record(self, event, id="bias:lemma-1", part="", chapter="one", **fields):
         fields = {"event": event, **self.claim(id, part), **DEFAULTS.get(event, {}), **fields}
-        return Record(fields, f"chapters/{chapter}.md:7", f"chapters/{chapter}.html")
+        if event == "statement":
+            fields.setdefault("anchor", anchor(id, part))
+        return Record(fields, f"chapters/{chapter}.md:7", f"chapters/{chapter}.html", chapter)
 
     def claim(self, id, part=""):
         return {"id": id, "part": part, "fingerprint": f"hash of {id} {part}"}

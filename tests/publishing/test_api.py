@@ -1,4 +1,4 @@
-"""The API reference is read from the source, so compare it with what Python imports."""
+"""The API reference lists every public name, and its examples run as they are shown."""
 
 import doctest
 import importlib
@@ -11,11 +11,9 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from lib.publishing.reference.interface import read_interface
-
 ROOT = Path(__file__).parents[2]
 PAGES = sorted((ROOT / "book" / "api").glob("*.md"))
-PACKAGES = [x for page in PAGES for x in re.findall(r"api:: (\S+)", page.read_text("utf-8"))]
+PACKAGES = [x for page in PAGES for x in re.findall(r"automodule:: (\S+)", page.read_text("utf-8"))]
 
 
 def test_every_package_with_public_names_has_a_page():
@@ -28,48 +26,30 @@ def test_every_package_with_public_names_has_a_page():
 
 
 @pytest.mark.parametrize("package", PACKAGES)
-def test_names_and_parameters_are_those_of_the_imported_package(package):
-    module = importlib.import_module(package)
-    entries = {entry.name: entry for entry in read_interface(package).members}
-    assert set(entries) == {x for x in module.__all__ if not inspect.ismodule(getattr(module, x))}
-    for name, entry in entries.items():
-        if entry.parameters:
-            shown = re.findall(r"(?:^\(|, )\**(\w+)", re.sub(r"=\(.*?\)", "", entry.parameters))
-            real = inspect.signature(getattr(module, name)).parameters
-            assert shown == [x for x in real if not x.startswith("_")], name
-
-
-@pytest.mark.parametrize("package", PACKAGES)
 def test_examples_run_with_only_the_names_that_the_reference_promises(package):
-    names, interface = {"np": np, "plt": plt}, read_interface(package)
+    names = {"np": np, "plt": plt}
     for module in map(importlib.import_module, [".".join(package.split(".")[:2]), package]):
         names |= {name: getattr(module, name) for name in module.__all__}
-    entries = [interface, *(x for entry in interface.members for x in (entry, *entry.members))]
     report = []
-    for entry in entries:
-        example = doctest.DocTestParser().get_doctest(entry.text, dict(names), entry.name, None, 0)
-        doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, out=report.append)
+    subjects = [getattr(module, name) for name in module.__all__]
+    for subject in [module, *filter(callable, subjects)]:
+        finder = doctest.DocTestFinder(recurse=inspect.isclass(subject))
+        for example in finder.find(subject, package, globs=names):
+            doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, out=report.append)
     assert not report, "".join(report)
 
 
-def test_a_class_shows_the_methods_of_a_private_base():
-    [ferero] = [x for x in read_interface("lib.training").members if x.name == "Ferero"]
-    assert "backward" in [x.name for x in ferero.members]
-    assert ferero.text.startswith("Extends ``Method``")
-
-
-def test_the_pages_build_without_torch_and_keep_formulas_as_text(book, monkeypatch):
-    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")  # Python then lists its imports on stderr.
+def test_the_pages_have_every_name_and_keep_formulas_as_text(book):
     book.include("book/api", *(f"book/api/{page.stem}" for page in PAGES))
     result = book.proofbook("build")
     assert result.returncode == 0, result.stderr
+    pages = (BeautifulSoup(x.read_bytes(), "html.parser") for x in book.site.glob("book/api/*"))
+    entries = {x["id"]: x.parent for page in pages for x in page.select("dl.py > dt[id]")}
 
-    assert "| sphinx" in result.stderr and "torch" not in result.stderr
-
-    def entry(page, name):
-        html = BeautifulSoup((book.site / f"book/api/{page}.html").read_bytes(), "html.parser")
-        return html.find(id=name).parent
-
-    assert "|measured - expected| <= tolerance" in entry("proof", "lib.proof.check_close").text
-    assert ">>> " in entry("ferero", "lib.ferero.minimize").select_one(".doctest").text
-    assert entry("training", "lib.training.Method.state_dict").dd.text.strip()
+    for module in map(importlib.import_module, PACKAGES):
+        names = [x for x in module.__all__ if not inspect.ismodule(getattr(module, x))]
+        missing = {x for x in names if f"{module.__name__}.{x}" not in entries}
+        assert missing <= {"Seed"}  # Two modules export it, and one describes it.
+    assert "|measured - expected| <= tolerance" in entries["lib.proof.check_close"].text
+    assert ">>> " in entries["lib.ferero.minimize"].select_one(".doctest").text
+    assert entries["lib.training.Ferero.backward"].dd.text.strip()  # from a private base

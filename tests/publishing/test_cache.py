@@ -5,9 +5,22 @@ import pytest
 from lib.publishing.errors import BuildError
 from lib.publishing.execution import cache
 from lib.publishing.execution.cache import RUNS_KEPT, Cache
-from lib.publishing.execution.kernel import Run
 
-RUN = Run([[{"output_type": "stream", "name": "stdout", "text": "π\n"}]], 1.5)
+OUTPUTS = [{"output_type": "stream", "name": "stdout", "text": "π\n"}]
+
+
+def store(book, code, meanwhile=lambda: None):
+    chapter = book.chapter("one", code)
+    with Cache(book.root).storing(chapter):
+        chapter.code_cells[0].outputs, chapter.notebook.metadata.seconds = OUTPUTS, 1.5
+        meanwhile()
+
+
+def restored(book, code):
+    chapter = book.chapter("one", code)
+    if Cache(book.root).restore(chapter):
+        return chapter.code_cells[0].outputs, chapter.notebook.metadata.seconds
+    return None
 
 
 @pytest.fixture
@@ -79,28 +92,21 @@ def test_data_sets_change_the_key_only_of_chapters_that_load_them(book, monkeypa
 
 
 def test_a_stored_run_comes_back_unless_it_is_damaged(book):
-    store, chapter = Cache(book.root), book.chapter("one", "x = 1")
-    name = store.key(chapter)
-    assert store.load(chapter, name) is None
-    store.store(chapter, name, RUN)
-    assert store.load(chapter, name) == RUN
+    assert restored(book, "x = 1") is None
+    store(book, "x = 1")
+    assert restored(book, "x = 1") == (OUTPUTS, 1.5)
     [entry] = (book.root / "_build/cache/chapters/one").iterdir()
     for damage in (entry.read_text()[:-9], "", "[]", '{"seconds": 1, "outputs": []}'):
         entry.write_text(damage)
-        assert store.load(chapter, name) is None
+        assert restored(book, "x = 1") is None
 
 
 def test_a_run_during_which_the_library_changed_is_not_kept(book):
-    store, chapter = Cache(book.root), book.chapter("one", "import lib.top")
-    name = store.key(chapter)
-    book.write("lib/bottom.py", "changed = True")
-    store.store(chapter, name, RUN)
-    assert store.load(chapter, name) is None
+    store(book, "import lib.top", lambda: book.write("lib/bottom.py", "changed = True"))
+    assert not list(book.root.glob("_build/cache/**/*.json"))
 
 
 def test_old_runs_are_dropped(book):
-    store = Cache(book.root)
     for number in range(RUNS_KEPT + 2):
-        chapter = book.chapter("one", f"x = {number}")
-        store.store(chapter, store.key(chapter), RUN)
+        store(book, f"x = {number}")
     assert len(list((book.root / "_build/cache/chapters/one").iterdir())) == RUNS_KEPT

@@ -1,12 +1,8 @@
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 
 import pytest
 
 from lib.publishing.errors import BuildError
-from lib.publishing.execution.kernel import run_chapter
 from lib.publishing.execution.runner import execute
 
 
@@ -35,18 +31,6 @@ def test_a_fault_names_its_line_and_is_not_cached(book, monkeypatch, code, messa
 def test_an_endless_cell_is_stopped(book):
     with pytest.raises(BuildError, match="past the limit of 1 s"):
         execute(book.root, [book.chapter("one", "import time; time.sleep(600)")], cell_seconds=1)
-
-
-def test_stopping_interrupts_the_cell_that_is_running(book):
-    chapter = book.chapter("one", "import time; open('started', 'w').close(); time.sleep(600)")
-    stop = Event()
-    with ThreadPoolExecutor() as pool:
-        run = pool.submit(run_chapter, book.root, chapter, 60, stop)
-        while not (run.done() or (book.root / "chapters" / "started").exists()):
-            time.sleep(0.1)
-        stop.set()
-        with pytest.raises(BuildError, match="KeyboardInterrupt"):
-            run.result()
 
 
 def test_a_failure_shown_on_purpose_loses_its_traceback(book):

@@ -1,10 +1,12 @@
 import pytest
 
 from lib.publishing.ledger.obligations import contradictions, gaps
+from lib.publishing.ledger.rows import Ledger
 
 
 def faults(records):
-    return contradictions(records) + gaps(records)
+    ledger = Ledger(records, {})
+    return [*contradictions(ledger), *gaps(ledger)]
 
 
 def without(event, records):
@@ -66,7 +68,7 @@ def test_a_changed_statement_needs_an_erratum(evidence, verdict):
 
 def test_one_part_cannot_have_two_forms(evidence):
     variant = evidence.record("statement", chapter="two", fingerprint="another")
-    [fault] = contradictions([*evidence.theorem(), variant])
+    [fault] = contradictions(Ledger([*evidence.theorem(), variant], {}))
     assert fault.startswith("chapters/two.md:7: bias:lemma-1 has other hypotheses")
     assert "chapters/one.md:7" in fault
 

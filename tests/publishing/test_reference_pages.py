@@ -6,8 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from lib.publishing.ledger.rows import Ledger
-from lib.publishing.reference.lanes import assign_lanes
-from lib.publishing.reference.proof_map import foundations_first, members
+from lib.publishing.reference.proof_map import ProofMap, assign_lanes, members
 from lib.publishing.reference.rules import rules_in, trusted_files
 
 # Made by the real lib.proof, so that a change to its cards cannot empty these pages unnoticed.
@@ -50,6 +49,7 @@ def test_the_pages_show_what_the_chapters_recorded(book, evidence, erratum):
     ]
     firm = evidence.theorem("ferero:lemma-1")
     firm[1].fields["steps"] = exact
+    firm += evidence.theorem("ferero:lemma-1", "another way", uses=[evidence.claim("bias:lemma-2")])
     book.chapter("one", evidence.cell(slip + gap + firm), REAL_CELL)
     book.write("book/verdicts/bias.toml", VERDICTS)
     result = book.proofbook("build")
@@ -59,7 +59,7 @@ def test_the_pages_show_what_the_chapters_recorded(book, evidence, erratum):
         for name in names
     )
 
-    links = results.select("table.ledger td:first-child a")
+    links = results.select("table.ledger td:first-child > a")
     assert [link.text for link in links] == [
         *["JMLR Theorem 3 · early Theorem 9", "JMLR Lemma 26 · early Lemma 10"],
         *["Theorem 9 · JMLR Theorem 3", "Lemma 2", "Lemma 10 · JMLR Lemma 26"],
@@ -68,13 +68,19 @@ def test_the_pages_show_what_the_chapters_recorded(book, evidence, erratum):
     lines = [r"The paper. All \(x\).", "We prove. Most.", "The difference. Zero."]
     assert texts(results, ".ledger-line")[:3] == lines
     assert links[0]["href"] == "../chapters/one.html#bias-theorem-9-as-printed"
-    assert texts(results, "td .standing")[2:] == [
+    assert texts(results, "td > .standing")[2:] == [
         "no proof",
         "rests on a cited step",
         "rests on a cited step",
         "fully checked",
     ]
-    assert "Exact steps: 5 of 6 (83%)" in results.text
+    assert "5 of 6 (83%)" in results.text
+    [heir] = texts(results, "#result-bias-lemma-10 td:last-child")
+    assert "Own steps: 2 exact. Inherited: 3 exact, 1 cited." in heir
+    assert texts(results, "#result-ferero-lemma-1 :is(li, td:last-child)") == [
+        "A title rests on a cited step. Own steps: 3 exact, 1 cited. Inherited: 3 exact, 1 cited.",
+        "fully checked Own steps: 2 exact. Checks: 2 numerical.",
+    ]
 
     first_map = graph.select_one(".proof-map")
     assert texts(first_map, "li > :is(a, span:only-child)") == [
@@ -84,10 +90,13 @@ def test_the_pages_show_what_the_chapters_recorded(book, evidence, erratum):
         "Theorem 9 · JMLR Theorem 3 Squares exceed 1",
     ]
     [arrow] = first_map.select("path")
-    assert (arrow["data-from"], arrow["data-to"]) == ("bias:lemma-2", "bias:lemma-10")
-    assert first_map.select("button")[1]["aria-label"] == (
-        "Lemma 10 · JMLR Lemma 26: rests on a cited step. It uses Lemma 2."
+    assert (arrow["data-from"], arrow["data-to"]) == ("bias-lemma-2", "bias-lemma-10")
+    assert first_map.select("button")[1]["aria-label"].replace("\xa0", " ") == (
+        "Lemma 10: rests on a cited step. Own steps: 2 exact. Inherited: 3 exact, 1 cited. "
+        "It uses Lemma 2."
     )
+    [arrow] = graph.select(".proof-map")[1].select("path")
+    assert arrow["data-to"] == "ferero-lemma-1-another-way"
 
     assert texts(errata, ".erratum-heading a") == [
         "JMLR Theorem 3 · early Theorem 9",
@@ -98,14 +107,16 @@ def test_the_pages_show_what_the_chapters_recorded(book, evidence, erratum):
     assert "&x = 0" in failure.select_one("details .proof-counterexample").text
     assert r"For all \(x_1\), <b>it</b> holds" in no_counterexample.text
     assert no_counterexample.details is None
-    targets = [link["href"] for link in results.select("td a[href*=errata]")]
+    targets = [
+        link["href"].removeprefix("../book/") for link in results.select("td a[href*=errata]")
+    ]
     assert set(targets) == {f"errata.html#{x['id']}" for x in errata.select("[id^=erratum-]")}
 
     assert texts(trust, "table.trusted td") == [
-        "Rolle’s theorem",
-        "Lemma 2",
+        "Rolle's theorem.",
+        "Lemma 2 Inherited by 2: Lemma 10; Lemma 1 (another way).",
         r"\(0 < 1\) & 0/1",
-        "“rational” In a counterexample for Theorem 9 · JMLR Theorem 3",
+        "“rational” In a counterexample for Theorem 9 (as printed)",
     ]
     assert "def telescope" in trust.text
 
@@ -119,18 +130,26 @@ def test_every_statement_is_on_a_map_with_all_that_it_uses(evidence):
         + evidence.theorem("ferero:lemma-1", chapter="b/one"),
         {},
     )
-    rows = ledger.rows
-    assert {x: [row["id"] for row in members(rows, x)] for x in ("bias", "ferero", "book")} == {
+    assert {
+        x: [entry.row.id for entry in members(ledger, x)] for x in ("bias", "ferero", "book")
+    } == {
         "bias": ["book:shared", "bias:lemma-1", "book:extra"],
         "ferero": ["ferero:lemma-1"],
         "book": ["book:aside"],
     }
 
 
-def test_a_statement_follows_those_it_uses_unless_they_use_each_other():
-    uses = {"a": ["c", "elsewhere"], "b": [], "c": ["b"], "d": ["e"], "e": ["d"]}
-    rows = [{"id": key, "uses": used} for key, used in uses.items()]
-    assert [row["id"] for row in foundations_first(rows)] == ["b", "c", "a", "e", "d"]
+def test_a_statement_follows_those_it_uses_in_its_chapter(evidence):
+    uses = {"a": "c", "b": "", "c": "b", "d": ""}
+    records = [
+        record
+        for name, used in uses.items()
+        for record in evidence.theorem(
+            f"book:{name}", uses=[evidence.claim(f"book:{x}") for x in used]
+        )
+    ]
+    title, *entries = ProofMap(Ledger(records, {}), "book").items
+    assert (title, [x.key for x in entries]) == ("one", ["book-b", "book-c", "book-a", "book-d"])
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from lib.publishing.errors import BuildError
+from lib.publishing.ledger.obligations import disagreements, gaps
 from lib.publishing.ledger.rows import Ledger
 from lib.publishing.ledger.summaries import Summary, read_summaries
-from lib.publishing.ledger.verdicts import unmatched, unsupported
 
 LINES = {"says": "All.", "proves": "Most.", "differs": "Zero."}
 
@@ -20,8 +20,8 @@ def faults(evidence, erratum):
                 evidence.record("counterexample", part="printed"),
             ]
         summaries = {"bias:lemma-1": Summary(**LINES | entry)}
-        rows = Ledger(records, summaries).rows
-        return unsupported(rows, summaries) + unmatched(rows, summaries)
+        ledger = Ledger(records, summaries)
+        return [*gaps(ledger), *disagreements(ledger)]
 
     return check
 
@@ -67,7 +67,7 @@ def test_a_verdict_that_its_evidence_contradicts_fails(faults, verdict, is_false
 def test_a_result_needs_an_entry_only_if_its_paper_has_a_file(evidence):
     summaries = {"bias:lemma-1": Summary(**LINES)}
     records = [x for name in ("bias:lemma-2", "book:mine") for x in evidence.theorem(name)]
-    [fault] = unsupported(Ledger(records, summaries).rows, summaries)
+    [fault] = disagreements(Ledger(records + evidence.theorem(), summaries))
     assert fault.startswith("book/verdicts/bias.toml: bias:lemma-2 needs the three lines")
 
 

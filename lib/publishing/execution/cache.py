@@ -5,7 +5,8 @@ import inspect
 import json
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -48,29 +49,35 @@ class Cache:
         }
         return _digest(json.dumps(ingredients, sort_keys=True).encode())
 
-    def load(self, chapter: Chapter, key: str) -> kernel.Run | None:
-        """The stored run, or None if it is absent or damaged."""
+    def restore(self, chapter: Chapter) -> bool:
+        """Fill in the outputs of a stored run, unless it is absent or damaged."""
         try:
-            entry = json.loads(self._entry(chapter, key).read_bytes())
-            run = kernel.Run(nbformat.from_dict(entry["outputs"]), float(entry["seconds"]))
-            return run if len(run.outputs) == len(chapter.code_cells) else None
+            run = nbformat.from_dict(json.loads(self._entry(chapter).read_bytes()))
+            cells = list(zip(chapter.code_cells, run["outputs"], strict=True))
+            chapter.notebook.metadata.seconds = run["seconds"]
         except (OSError, ValueError, KeyError, TypeError):
-            return None
+            return False
+        for cell, outputs in cells:
+            cell.outputs = outputs
+        return True
 
-    def store(self, chapter: Chapter, key: str, run: kernel.Run) -> None:
-        """Keep ``run``, unless ``lib`` was edited while it ran and ``key`` no longer fits it."""
-        if self.key(chapter) != key:
+    @contextmanager
+    def storing(self, chapter: Chapter) -> Iterator[None]:
+        """Keep the run that happens within, unless it fails or ``lib`` is edited meanwhile."""
+        entry = self._entry(chapter)
+        yield
+        if self._entry(chapter) != entry:
             return
-        entry = self._entry(chapter, key)
-        write_atomically(entry, json.dumps({"seconds": run.seconds, "outputs": run.outputs}))
+        seconds = chapter.notebook.metadata.seconds
+        outputs = [cell.outputs for cell in chapter.code_cells]
+        write_atomically(entry, json.dumps({"seconds": seconds, "outputs": outputs}))
         with suppress(FileNotFoundError):  # Another build may be pruning too.
             entries = sorted(entry.parent.glob("*.json"), key=lambda file: file.stat().st_mtime)
             for old in entries[:-RUNS_KEPT]:
                 old.unlink()
 
-    def _entry(self, chapter: Chapter, key: str) -> Path:
-        folder = Path(chapter.source).with_suffix("")
-        return self._root / "_build" / "cache" / folder / f"{key[:32]}.json"
+    def _entry(self, chapter: Chapter) -> Path:
+        return self._root / "_build" / "cache" / chapter.name / f"{self.key(chapter)[:32]}.json"
 
     @cached_property
     def _packages(self) -> list[str]:

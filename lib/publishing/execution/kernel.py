@@ -1,18 +1,13 @@
 """Run one chapter in a fresh Jupyter kernel, and say exactly where it failed if it does."""
 
-import asyncio
-import copy
 import os
 import re
 import subprocess
 import tempfile
 import textwrap
 import time
-from dataclasses import dataclass
 from pathlib import Path
-from threading import Event
 
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
@@ -25,60 +20,34 @@ from lib.publishing.execution.library import find_library
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
-@dataclass(frozen=True)
-class Run:
-    """The outputs of each code cell of a chapter, and how long the chapter took."""
-
-    outputs: list[list[NotebookNode]]
-    seconds: float
-
-
 def environment(root: Path) -> dict[str, str]:
     return os.environ | kernel_settings(find_library(root))
 
 
-def run_chapter(root: Path, chapter: Chapter, cell_seconds: int, stop: Event) -> Run:
-    """Execute every cell, or raise BuildError. Setting ``stop`` interrupts the run."""
-    return asyncio.run(_run_chapter(root, chapter, cell_seconds, stop))
-
-
-async def _run_chapter(root: Path, chapter: Chapter, cell_seconds: int, stop: Event) -> Run:
-    notebook = copy.deepcopy(chapter.notebook)
-    started = time.perf_counter()
+async def run_chapter(root: Path, chapter: Chapter, cell_seconds: int) -> None:
+    """Fill in every cell's outputs, and ``seconds`` in the metadata, or raise BuildError."""
+    notebook, started = chapter.notebook, time.perf_counter()
     with tempfile.TemporaryDirectory(prefix="kernel-") as scratch:
         manager = kernel_manager(Path(scratch))
         client = NotebookClient(
-            notebook,
-            km=manager,
-            timeout=cell_seconds,
-            startup_timeout=300,
-            record_timing=False,
-            shutdown_kernel="immediate",
+            notebook, km=manager, timeout=cell_seconds, startup_timeout=300, record_timing=False
         )
-        async with client.async_setup_kernel(
-            cleanup_kc=True,
-            cwd=str((root / chapter.source).parent),
-            env={**environment(root), "IPYTHONDIR": scratch},
-            stderr=subprocess.DEVNULL,  # What a cell writes there still reaches its outputs.
-        ):
-            watcher = asyncio.create_task(_interrupt_on(stop, manager))
+        try:
+            await client.async_start_new_kernel(
+                cwd=str((root / chapter.source).parent),
+                env={**environment(root), "IPYTHONDIR": scratch},
+                stderr=subprocess.DEVNULL,  # What a cell writes there still reaches its outputs.
+            )
+            await client.async_start_new_kernel_client()
             for index, cell in enumerate(notebook.cells):
-                if stop.is_set():
-                    raise BuildError(f"{chapter.source}: interrupted.")
                 if cell.cell_type == "code" and (fault := await _run_cell(client, cell, index)):
                     code = textwrap.indent(cell.source, "  | ", lambda line: True)
                     raise BuildError(f"{chapter.locate(index)}: {fault}\n\n{code}")
-            watcher.cancel()
-    outputs = [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
-    return Run(outputs, time.perf_counter() - started)
-
-
-async def _interrupt_on(stop: Event, manager: AsyncKernelManager) -> None:
-    """A kernel is not attached to the terminal, so Ctrl-C has to be passed on to it."""
-    while not stop.is_set():
-        await asyncio.sleep(0.2)
-    if manager.has_kernel:
-        await manager.interrupt_kernel()
+        finally:
+            if client.kc:
+                client.kc.stop_channels()
+            await manager.shutdown_kernel(now=True)
+    notebook.metadata.seconds = time.perf_counter() - started
 
 
 async def _run_cell(client: NotebookClient, cell: NotebookNode, index: int) -> str | None:

@@ -1,189 +1,136 @@
 """The ledger: one row a statement, summed from the records that the chapters left."""
 
 import json
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from lib.files import write_atomically
-from lib.publishing.ledger.records import STEP_KINDS, Record, by_id, of_event
-from lib.publishing.ledger.standing import Support
+from lib.publishing.ledger.parts import Part, count_steps, distinct, gather
+from lib.publishing.ledger.records import Record
 from lib.publishing.ledger.summaries import Summary
 
 FORMAT = 1
 
-_MAIN = ("", "corrected")  # The parts that give a row its title, unless its summary names some.
+_MAIN = ("", "corrected")  # The parts that state a claim, unless its summary names some.
 
 
-class Part(TypedDict):
-    """One form of a statement, with its own hypotheses and conclusion."""
+class Support:
+    """Parts of a statement that are counted together, and all that they use, directly or not."""
 
-    part: str
-    title: str
-    role: str
-    url: str
-    trusted: list[dict[str, str]]
-    argued: list[dict[str, str]]
-    hypotheses: list[str]
-    published: str
-    rests_on: list[str]
-    standing: str
+    def __init__(self, row: "Row", parts: Sequence[Part]) -> None:
+        self.row, self.parts = row, parts
+        self.key = parts[0].statement["anchor"]
+        self.title, self.page = parts[0].statement["title"], parts[0].statement.page
+        self.uses = pending = {used for part in parts for used in part.uses} - {*parts}
+        self.beneath: set[Part] = set()
+        while pending:
+            self.beneath |= pending
+            pending = {used for part in pending for used in part.uses} - {*parts, *self.beneath}
+        self.steps, self.inherited = count_steps(parts), count_steps(self.beneath)
 
+    @property
+    def standing(self) -> str:
+        """The weakest kind of step in these parts or beneath them."""
+        if not all(part.is_proved for part in [*self.parts, *self.beneath]):
+            return "unproved"
+        weak = (kind for kind in ("prose", "cited") if self.steps[kind] or self.inherited[kind])
+        return next(weak, "checked")
 
-class Row(TypedDict):
-    """An entry of ``ledger.json``. The fields are described in ``docs/building.md``."""
-
-    id: str
-    page: str
-    title: str
-    source: str
-    reconstructed: bool
-    verdict: str
-    steps: dict[str, int]
-    symbolic: int
-    numerical: int
-    counterexamples: int
-    uses: list[str]
-    trusted: list[dict[str, str]]
-    erratum: dict[str, str] | None
-    errata: list[dict[str, str]]
-    url: str
-    parts: list[Part]
-    rests_on: list[str]
-    standing: str
-    refuted: list[str]
-    claim: list[str]
-    summary: dict[str, str]
-    repairs: list[str]
-    added: list[str]
-    asides: list[str]
-    confirmed: str
-    edition: str
-    published: list[dict[str, str]]
+    def as_json(self) -> dict[str, Any]:
+        ids = {part.claim.id for part in self.beneath} - {self.row.id}
+        return {"rests_on": sorted(ids), "inherited": self.inherited, "standing": self.standing}
 
 
-def is_false(row: Row) -> bool:
-    """Whether the statement has a counterexample, and not just its proof or a remark on it."""
-    return bool(set(row["refuted"]) - set(row["asides"]))
+class Row:
+    """A statement. ``claim`` is what the paper claims, and ``others`` each other proved part."""
+
+    def __init__(self, parts: Sequence[Part], summary: Summary) -> None:
+        self.id, self.parts, self.summary = parts[0].claim.id, parts, summary
+        true = [part for part in parts if part.statement["role"] != "printed"]
+        named = [part for part in true if part.claim.part in (summary.parts or _MAIN)]
+        self.claim = Support(self, named or true or parts)
+        others = [part for part in parts if part.proofs and part not in self.claim.parts]
+        self.others = [Support(self, [part]) for part in others]
+        self.main = self.claim.parts[0]
+        self.title: str = self.main.statement["title"]
+        self.verdict: str = self.main.statement["verdict"]
+        self.reconstructed = any(part.statement["reconstructed"] for part in parts)
+        cards = sorted(self.events("statement"), key=lambda x: x["verdict"] != self.verdict)
+        self.errata = distinct(card["erratum"] for card in cards if card["erratum"])
+        self.refuted = [part for part in parts if part.refutations]
+        # A counterexample to a step of the proof, or to a remark, leaves the statement standing.
+        self.is_false = any(part.claim.part not in summary.asides for part in self.refuted)
+        self.published: list[dict[str, str]] = []
+
+    def events(self, event: str) -> list[Record]:
+        return [record for part in self.parts for record in part.events(event)]
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields are described in ``docs/building.md``."""
+        summary = self.summary
+        return {
+            "id": self.id,
+            "page": (self.events("proof") or self.events("statement"))[0].page,
+            "url": self.main.url,
+            "title": self.title,
+            "source": self.main.statement["source"],
+            "verdict": self.verdict,
+            "repairs": summary.repairs,
+            "published": self.published,
+            "summary": {"says": summary.says, "proves": summary.proves, "differs": summary.differs},
+            "claim": [part.claim.part for part in self.claim.parts],
+            "added": summary.added,
+            "asides": summary.asides,
+            "edition": summary.edition,
+            "confirmed": summary.confirmed,
+            "reconstructed": self.reconstructed,
+            "steps": count_steps(self.parts),
+            "symbolic": len(self.events("symbolic")),
+            "numerical": len(self.events("numerical")),
+            "counterexamples": len(self.events("counterexample")),
+            "uses": sorted({used.id for part in self.parts for used in part.needs} - {self.id}),
+            "trusted": distinct(item for part in self.parts for item in part.trusted),
+            "erratum": next(iter(self.errata), None),
+            "errata": self.errata,
+            "parts": [self._part_as_json(part) for part in self.parts],
+            "refuted": [part.claim.part for part in self.refuted],
+            **self.claim.as_json(),
+        }
+
+    def _part_as_json(self, part: Part) -> dict[str, Any]:
+        return {
+            **{field: part.statement[field] for field in ("part", "title", "role", "hypotheses")},
+            "url": part.url,
+            "published": part.published,
+            "steps": count_steps([part]),
+            "trusted": part.trusted,
+            "argued": part.argued,
+            **Support(self, [part]).as_json(),
+        }
 
 
 class Ledger:
     """The rows, and the same results split by the edition of the paper that has them."""
 
     def __init__(self, records: Sequence[Record], summaries: Mapping[str, Summary]) -> None:
+        self.parts, self.summaries = gather(records), summaries
+        self.chapters = {record.page: record.chapter for record in records}
         self.rows: list[Row] = []
         self.published: list[Row] = []  # only the parts that the published edition has
         self.early_only: list[Row] = []  # only the other parts, of a paper with two editions
-        support = Support(records)
-        for name, group in by_id(records).items():
-            if not (statements := of_event(group, "statement")):
-                continue
+        shown = [part for part in self.parts if part.events("statement")]
+        for name in dict.fromkeys(part.claim.id for part in shown):
+            parts = [part for part in shown if part.claim.id == name]
             summary = summaries.get(name, Summary())
-            self.rows.append(row := _row(group, support, summary))
-            labels = {x["part"]: _label(x) for x in statements}
-            if later := [x for x in group if labels.get(x["part"])]:
-                self.published.append(other := _row(later, support, summary.published or summary))
-                label, note = max(labels.values()), summary.edition or other["summary"]["differs"]
-                row["published"] = [{"label": label, "verdict": other["verdict"], "note": note}]
-                other["published"] = row["published"]
-            earlier = [x for x in group if labels.get(x["part"]) == ""]
-            if earlier and summary.edition:
-                self.early_only.append(_row(earlier, support, summary))
+            self.rows.append(row := Row(parts, summary))
+            if later := [part for part in parts if part.published]:
+                self.published.append(other := Row(later, summary.published or summary))
+                label, note = later[0].published, summary.edition or other.summary.differs
+                entry = {"label": label, "verdict": other.verdict, "note": note}
+                row.published = other.published = [entry]
+            if summary.edition and (earlier := [part for part in parts if not part.published]):
+                self.early_only.append(Row(earlier, summary))
+        self.supports = [x for row in self.rows for x in (row.claim, *row.others)]
 
-
-def write_ledger(path: Path, rows: Sequence[Row]) -> None:
-    ledger = {"format": FORMAT, "statements": rows}
-    write_atomically(path, json.dumps(ledger, indent=2, ensure_ascii=False) + "\n")
-
-
-def _label(statement: Record) -> str:
-    """Its number in the published edition, such as "Theorem 6". It is empty if it has none."""
-    if own := re.fullmatch(r"jmlr:([a-z]+)-(\d+)", statement["id"]):
-        return f"{own[1].capitalize()} {own[2]}"
-    return str(statement["published"]).removeprefix("JMLR ")
-
-
-def _row(records: Sequence[Record], support: Support, summary: Summary) -> Row:
-    statements = of_event(records, "statement")
-    proofs = _first_of_each(of_event(records, "proof"), "fingerprint")
-    page = (proofs or statements)[0].page
-    # A part is linked where it is proved, if it is shown there, rather than where it is recalled.
-    homes = {proof.claim: proof.page for proof in proofs}
-    at_home_first = sorted(statements, key=lambda s: s.page != homes.get(s.claim, s.page))
-    parts = _first_of_each(at_home_first, "part")
-    named = summary.parts or _MAIN
-    main = min(
-        parts, key=lambda s: (s["role"] == "printed", s["part"] not in named, s.page != page)
-    )
-    stating = [s["part"] for s in parts if s["part"] in named and s["role"] != "printed"]
-    stating = stating or [s["part"] for s in parts if s["role"] != "printed"]
-    its_own_first = sorted(statements, key=lambda s: s["verdict"] != main["verdict"])
-    errata = _distinct(dict(s["erratum"]) for s in its_own_first if s["erratum"])
-    refutations = [x for x in of_event(records, "counterexample") if not x["dropped"]]
-    claims = [proof.claim for proof in proofs if proof["part"] in stating]
-    return Row(
-        id=main["id"],
-        page=page,
-        title=main["title"],
-        source=main["source"],
-        reconstructed=any(statement["reconstructed"] for statement in statements),
-        verdict=main["verdict"],
-        steps={kind: sum(proof["steps"][kind] for proof in proofs) for kind in STEP_KINDS},
-        symbolic=len(of_event(records, "symbolic")),
-        numerical=len(of_event(records, "numerical")),
-        counterexamples=len(of_event(records, "counterexample")),
-        uses=sorted({used.id for proof in proofs for used in proof.uses} - {main["id"]}),
-        trusted=_distinct(dict(item) for proof in proofs for item in proof["trusted"]),
-        erratum=errata[0] if errata else None,
-        errata=errata,
-        url=_url(main),
-        parts=[_part(s, [x for x in records if x.claim == s.claim], support) for s in parts],
-        rests_on=support.others(claims),
-        standing=support.standing(claims),
-        refuted=[s["part"] for s in parts if any(x.claim == s.claim for x in refutations)],
-        claim=stating,
-        summary={"says": summary.says, "proves": summary.proves, "differs": summary.differs},
-        repairs=summary.repairs,
-        added=summary.added,
-        asides=summary.asides,
-        confirmed=summary.confirmed,
-        edition=summary.edition,
-        published=[],
-    )
-
-
-def _part(statement: Record, records: Sequence[Record], support: Support) -> Part:
-    proofs = of_event(records, "proof")[:1]
-    claims = [proof.claim for proof in proofs]
-    return Part(
-        part=statement["part"],
-        title=statement["title"],
-        role=statement["role"],
-        url=_url(statement),
-        trusted=_distinct(dict(item) for proof in proofs for item in proof["trusted"]),
-        argued=_distinct(
-            {"example": record["event"], **item}
-            for record in records
-            for item in record.fields.get("argued", [])
-        ),
-        hypotheses=statement["hypotheses"],
-        published=_label(statement),
-        rests_on=support.others(claims),
-        standing=support.standing(claims),
-    )
-
-
-def _url(statement: Record) -> str:
-    return f"{statement.page}#{statement['anchor']}" if statement["anchor"] else statement.page
-
-
-def _first_of_each(records: Iterable[Record], field: str) -> list[Record]:
-    firsts: dict[str, Record] = {}
-    for record in records:
-        firsts.setdefault(record[field], record)
-    return list(firsts.values())
-
-
-def _distinct(items: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    return list({json.dumps(item, sort_keys=True): item for item in items}.values())
+    def as_text(self) -> str:
+        ledger = {"format": FORMAT, "statements": [row.as_json() for row in self.rows]}
+        return json.dumps(ledger, indent=2, ensure_ascii=False) + "\n"

@@ -3,8 +3,6 @@
 import hashlib
 import json
 import os
-import subprocess
-import sys
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
@@ -17,7 +15,7 @@ from lib.files import write_atomically
 from lib.publishing.addresses import NOTEBOOKS
 from lib.publishing.contents import Entry, read_contents
 from lib.publishing.errors import BuildError
-from lib.publishing.execution.runner import attach_cached
+from lib.publishing.execution.cache import Cache
 from lib.publishing.notebooks.assignments import student_notebooks
 from lib.publishing.notebooks.reader import KERNEL, reader_notebook, remove_build_code
 from lib.publishing.notebooks.references import References
@@ -35,10 +33,11 @@ To start a chapter afresh, delete its file and run `proofbook notebooks`."""
 def write_notebooks(root: Path) -> Path:
     """Write every notebook that holds no work of the reader's, and return the contents page."""
     contents = read_contents(root, root / "_toc.yml")
-    attach_cached(root, [entry.chapter for entry in contents])
+    cache = Cache(root)
     references, notebooks = References(root, contents), student_notebooks(root)
     notebooks["contents"] = _contents_page(contents, notebooks)
     for chapter in (entry.chapter for entry in contents):
+        cache.restore(chapter)
         remove_build_code(chapter)
         notebooks[chapter.name] = reader_notebook(chapter, references, alone=False)
 
@@ -62,32 +61,24 @@ def open_lab(root: Path, source: Path | None = None, browser: bool = True) -> No
     for package in ("jupyterlab", "jupytext"):
         if find_spec(package) is None:
             raise BuildError(f"{package} is missing: install the extra 'teach'.")
-    environment = dict(os.environ)
     settings = root / "_build" / "lab"  # so that the user's own settings are left alone
     if source is None:
         first = write_notebooks(root)
         write_atomically(settings / "labconfig/page_config.json", json.dumps(_PLAIN_MARKDOWN))
-        paths = [str(settings), environment.get("JUPYTER_CONFIG_PATH")]
-        environment["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+        paths = [str(settings), os.environ.get("JUPYTER_CONFIG_PATH")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     elif (first := source.resolve()).is_file() and first.is_relative_to(root):
         viewers = settings / "@jupyterlab/docmanager-extension/plugin.jupyterlab-settings"
         write_atomically(viewers, json.dumps(_VIEWERS))
-        environment["JUPYTERLAB_SETTINGS_DIR"] = str(settings)
+        os.environ["JUPYTERLAB_SETTINGS_DIR"] = str(settings)
     else:
         raise BuildError(f"{source} is not a file of the book at {root}.")
 
     start = f"--LabApp.default_url=/lab/tree/{quote(first.relative_to(root).as_posix())}"
-    command = [sys.executable, "-m", "jupyterlab", "--allow-root", start]
-    if not browser:
-        command.append("--no-browser")
-    with subprocess.Popen(command, cwd=root, env=environment) as lab:
-        while lab.returncode is None:
-            try:
-                lab.wait()
-            except KeyboardInterrupt:
-                continue  # JupyterLab gets Ctrl-C too, and asks before it stops.
-    if lab.returncode:
-        raise BuildError("JupyterLab stopped with an error: see above.")
+    from jupyterlab.labapp import LabApp
+
+    options = ["--allow-root", f"--ServerApp.root_dir={root}", start]
+    LabApp.launch_instance(options if browser else [*options, "--no-browser"])
 
 
 def _contents_page(contents: list[Entry], assignments: dict[str, NotebookNode]) -> NotebookNode:

@@ -8,8 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from pybtex.database import Entry as Work
-from pybtex.database import Person, parse_file
+from pybtex.database import parse_file
 from pybtex.richtext import Text
+from pybtex.style.formatting.plain import Style
 
 from lib.publishing.blocks import Code, Directive, blocks
 from lib.publishing.contents import Entry
@@ -59,30 +60,16 @@ class References:
         """The authors, as a sentence names them, and the year."""
         if (work := self._works.get(key)) is None:
             return key, "?"  # The build reports it.
-        names = [_plain(" ".join(x.prelast_names + x.last_names)) for x in _authors(work)]
+        people = work.persons.get("author") or work.persons.get("editor", [])
+        names = [str(Text.from_latex(" ".join(x.prelast_names + x.last_names))) for x in people]
         authors = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
         return authors, work.fields.get("year", "n.d.")
 
     def bibliography(self, keys: Iterable[str]) -> list[str]:
-        lines = []
-        for key in set(keys) & self._works.keys():
-            fields = self._works[key].fields
-            where = [fields.get(x) for x in ("journal", "booktitle", "publisher", "howpublished")]
-            where.append(f"arXiv:{fields['eprint']}" if "eprint" in fields else fields.get("url"))
-            authors = "; ".join(_plain(str(person)) for person in _authors(self._works[key]))
-            parts = [f"{authors} ({self.citation(key)[1]})", f"*{_plain(fields['title'])}*"]
-            lines.append(". ".join([*parts, *map(_plain, filter(None, where))]) + ".")
-        return sorted(lines)
+        works = [self._works[key] for key in set(keys) & self._works.keys()]
+        return [entry.text.render_as("markdown") for entry in Style().format_entries(works)]
 
     @cached_property
     def _works(self) -> dict[str, Work]:
         files = [*self._root.glob("book/*.bib"), *self._root.glob("book/references/*.bib")]
         return {key: work for file in files for key, work in parse_file(file).entries.items()}
-
-
-def _authors(work: Work) -> list[Person]:
-    return list(work.persons.get("author") or work.persons.get("editor", []))
-
-
-def _plain(latex: str) -> str:
-    return str(Text.from_latex(latex))

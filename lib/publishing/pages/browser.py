@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
-from typing import Any, Literal
+from typing import Literal
 
 from playwright.sync_api import Browser, Page, Route, sync_playwright
 
@@ -50,13 +50,6 @@ _UNFOLD = """() => {
     folded.open = true;
   for (const folded of document.querySelectorAll(".toggle-hidden"))
     folded.classList.remove("toggle-hidden");
-}"""
-_RUN = """async ([cells, targets]) => {
-  const root = document.documentElement.dataset.content_root;
-  const { run } = await import(new URL(`${root}_static/web/page.js`, location));
-  const results = [];
-  for (const target of targets) await run(cells, target, x => results.push(x), () => {});
-  return results;
 }"""
 _STILL = """* { transition: none !important; scroll-behavior: auto !important }
 .bd-header-article, #pst-back-to-top, #pst-skip-link { display: none !important }"""
@@ -143,12 +136,6 @@ class SiteBrowser:
             viewport={"width": width, "height": _SLICE_HEIGHT}, color_scheme=scheme
         )
         return Visit(page, self.origin, path)
-
-
-def run_live_cells(page: Page, cells: list[dict[str, Any]], targets: list[int]) -> dict[int, Any]:
-    """Run each target in the page's own Python, and return the last result of each cell."""
-    sent = [{key: cell[key] for key in ("index", "source", "is_proof")} for cell in cells]
-    return {result["index"]: result for result in page.evaluate(_RUN, [sent, targets])}
 
 
 @contextmanager

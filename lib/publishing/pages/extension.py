@@ -10,9 +10,9 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from lib.publishing.ledger.rows import write_ledger
+from lib.files import write_atomically
 from lib.publishing.pages.output import LEDGER
-from lib.publishing.reference import Findings, add_directives
+from lib.publishing.reference.directives import ledger_of
 from lib.publishing.stage import stage
 
 
@@ -21,7 +21,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     Path(app.outdir, LEDGER).unlink(missing_ok=True)
     app.add_config_value("proofbook_jobs", 0, "")
     app.add_config_value("proofbook_partial", False, "")
-    add_directives(app)
+    app.setup_extension("lib.publishing.reference.directives")
     app.setup_extension("lib.publishing.pages.directives")
     app.setup_extension("lib.publishing.pages.theme")
 
@@ -52,7 +52,7 @@ def _configure(app: Sphinx, config: Config) -> None:
 
 def _stage(app: Sphinx) -> None:
     root, config = Path(app.srcdir), app.config
-    findings = stage(
+    app.env.proofbook_ledger = stage(  # type: ignore[attr-defined]
         root,
         root / config.external_toc_path,
         _staged(app),
@@ -60,7 +60,6 @@ def _stage(app: Sphinx) -> None:
         jobs=config.proofbook_jobs,
         partial=config.proofbook_partial,
     )
-    findings.attach(app.env)
 
 
 def _every_page(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> list[str]:
@@ -95,7 +94,7 @@ class _Warnings(logging.Handler):
         if faults:
             app.statuscode = 1
         elif not (error or app.config.proofbook_partial) and app.builder.format == "html":
-            write_ledger(Path(app.outdir, LEDGER), Findings.of(app.env).rows)
+            write_atomically(Path(app.outdir, LEDGER), ledger_of(app.env).as_text())
 
 
 def _is_missing_link(record: logging.LogRecord) -> bool:

@@ -11,22 +11,14 @@ from sphinx.application import Sphinx
 from lib.proof.display.statements import anchor
 from lib.publishing import addresses
 from lib.publishing.ledger.rows import Row
-from lib.publishing.reference.errata import erratum_url
-from lib.publishing.reference.findings import (
-    Findings,
-    is_new_in_print,
-    number,
-    numbers,
-    paper,
-    subtitle,
-)
+from lib.publishing.reference import names
+from lib.publishing.reference.directives import ledger_of
 
 _PAPERS = {
     "bias": "Implicit bias (Lai and Muthukumar), arXiv text",
     "jmlr": "Implicit bias (Lai and Muthukumar), JMLR edition",
     "ferero": "FERERO (Chen and others)",
 }
-_RESULTS = "book/results.html"
 # book.js loads MathJax itself. Thebe is not used, and its script throws.
 _UNUSED = re.compile("mathjax|thebe", re.IGNORECASE)
 
@@ -73,23 +65,23 @@ def _prepare(app: Sphinx, page: str, template: str, context: dict[str, Any], *_:
         for script in context["script_files"]
         if not _UNUSED.search(f"{script.filename} {script.attributes.get('body')}")
     ]
-    ledger = Findings.of(app.env).ledger
-    rows = ledger.rows
+    ledger = ledger_of(app.env)
     if page == "search":
+        early = [row for row in ledger.rows if not names.is_new_in_print(row)]
         context["statement_index"] = [
-            *(_entry(row, number(row), paper(row)) for row in rows if not is_new_in_print(row)),
-            *(_entry(row, row["published"][0]["label"], "jmlr") for row in ledger.published),
+            *(_entry(row, names.number(row), names.paper(row)) for row in early),
+            *(_entry(row, row.published[0]["label"], "jmlr") for row in ledger.published),
         ]
     if "body" in context:
-        context["body"] = _with_links(context["body"], rows, context["content_root"])
+        context["body"] = _with_links(context["body"], ledger.rows, context["content_root"])
 
 
 def _with_links(body: str, rows: Sequence[Row], root: str) -> str:
     """A card names the statement or the verdict that it links to. Only the ledger knows where."""
-    urls = {anchor(row["id"]): row["url"] for row in rows}
+    urls = {anchor(row.id): row.main.url for row in rows}
     for row in rows:
-        urls[anchor("verdict", row["id"])] = erratum_url(row) if row["errata"] else _RESULTS
-        urls |= {anchor(row["id"], part["part"]): part["url"] for part in row["parts"]}
+        urls[anchor("verdict", row.id)] = names.verdict_url(row)
+        urls |= {anchor(row.id, part.claim.part): part.url for part in row.parts}
 
     def link(found: re.Match[str]) -> str:
         return f'{found[0]} href="{root}{urls[found[1]]}"' if found[1] in urls else found[0]
@@ -100,7 +92,7 @@ def _with_links(body: str, rows: Sequence[Row], root: str) -> str:
 def _entry(row: Row, label: str, text: str) -> dict[str, str]:
     """The statement under its number in one text, for the search page."""
     source = _PAPERS.get(text, "This book")
-    if row["published"] and not is_new_in_print(row):
-        source += f": {numbers(row, text == 'jmlr')}"
-    shared = {"title": subtitle(row), "url": row["url"], "verdict": row["verdict"]}
+    if row.published and not names.is_new_in_print(row):
+        source += f": {names.numbers(row, text == 'jmlr')}"
+    shared = {"title": names.subtitle(row), "url": row.main.url, "verdict": row.verdict}
     return {"number": label, "paper": source, **shared}

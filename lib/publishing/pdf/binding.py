@@ -1,24 +1,22 @@
 """One PDF of a built site: Chromium prints each page, and pypdf binds them."""
 
-import io
-from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from pypdf import PdfReader, PdfWriter
+from pypdf import PageObject, PdfReader, PdfWriter
 from pypdf.constants import PageLabelStyle
 from pypdf.errors import PyPdfError
-from pypdf.generic import ArrayObject, DictionaryObject, Fit, NameObject
+from pypdf.generic import ArrayObject, Fit, IndirectObject, NameObject
 
-from lib.files import write_atomically
+from lib.files import replacing
 from lib.publishing.errors import BuildError
 from lib.publishing.pages.browser import open_site
 from lib.publishing.pages.output import LEDGER
-from lib.publishing.pdf.printing import Printed, print_front_matter, print_page, read_contents
+from lib.publishing.pdf.printing import print_front_matter, print_page, read_contents
 
 _CREATOR = "proofbook"
-Place = tuple[int, float | None]  # A page's index, and a height on it.
 
 
 def check_destination(out: Path) -> None:
@@ -40,103 +38,75 @@ def write_pdf(site: Path, out: Path) -> int:
     check_destination(out)
     if not (site / LEDGER).is_file():
         raise BuildError(f"{site} holds no site that passed its checks. Run `proofbook build`.")
-    printed: list[Printed] = []
+    book = _Book()
     with open_site(site) as browser:
-        title, entries = read_contents(browser, site)
-        folio = 1
-        for count, entry in enumerate(entries, start=1):
-            printed.append(print_page(browser, entry, folio))
-            folio += len(printed[-1].document.pages)
-            print(f"[{count}/{len(entries)}] {entry.path}", flush=True)
-        front = print_front_matter(browser, _front_matter(title, printed))
-    book = _bind(title, front, printed, browser.origin)
-
-    content = io.BytesIO()
-    book.write(content)
-    write_atomically(out, content.getvalue())
-    return len(book.pages)
+        title, parts = read_contents(browser, site)
+        for count, (path, part) in enumerate(parts.items(), start=1):
+            book.add(path, part, *print_page(browser, path, folio=len(book.pdf.pages) + 1))
+            print(f"[{count}/{len(parts)}] {path}", flush=True)
+        contents = "\n".join([f"<h1>{escape(title)}</h1><h2>Contents</h2>", *book.contents])
+        book.finish(title, print_front_matter(browser, contents), browser.origin)
+    with replacing(out) as file:
+        book.pdf.write(file)
+    return len(book.pdf.pages)
 
 
-def _front_matter(title: str, printed: Sequence[Printed]) -> str:
-    """The title page and the contents, as HTML."""
-    lines, part = [f"<h1>{escape(title)}</h1><h2>Contents</h2>"], ""
-    for page in printed:
-        if page.entry.part != part:
-            lines.append(f"<h3>{escape(part := page.entry.part)}</h3>")
-        rows = [("chapter", "", page.title), *(("section", *pair) for pair in page.sections)]
-        for kind, anchor, text in rows:
-            folio = page.folio + page.places.get(anchor, (0, None))[0]
-            lines.append(
-                f'<a class="{kind}" href="{escape(f"{page.entry.path}#{anchor}")}">'
-                f"<span>{escape(text)}</span><span>{folio}</span></a>"
+class _Book:
+    def __init__(self) -> None:
+        self.pdf = PdfWriter()
+        self.contents: list[str] = []  # lines of HTML
+        self._places: dict[tuple[str, str], tuple[PageObject, Fit]] = {}  # by path and anchor
+        self._parts: dict[str, IndirectObject] = {}  # their bookmarks
+
+    def add(self, path: str, part: str, document: PdfReader, headings: dict[str, str]) -> None:
+        sheets = [self.pdf.add_page(sheet) for sheet in document.pages]
+        self._places[path, ""] = start = sheets[0], Fit.xyz()
+        for name, place in document.named_destinations.items():
+            if (index := document.get_destination_page_number(place)) is not None:
+                self._places[path, unquote(name[1:])] = sheets[index], Fit.xyz(top=place.top)
+
+        if part and part not in self._parts:
+            self._parts[part] = self.pdf.add_outline_item(
+                title=part, page_number=sheets[0], bold=True
             )
-    return "\n".join(lines)
-
-
-def _bind(title: str, front: PdfReader, printed: Sequence[Printed], origin: str) -> PdfWriter:
-    book = PdfWriter()
-    places: dict[tuple[str, str], Place] = {}
-    for sheet in front.pages:
-        book.add_page(sheet)
-    for page in printed:
-        first = len(book.pages)
-        for anchor, (index, top) in {**page.places, "": (0, None)}.items():
-            places[page.entry.path, anchor] = first + index, top
-        for sheet in page.document.pages:
-            book.add_page(sheet)
-
-    pages = [None] * len(front.pages) + [x for x in printed for _ in x.document.pages]
-    for sheet, page_on_it in zip(book.pages, pages, strict=True):
-        here = page_on_it.entry.path if page_on_it else ""
-        links = [
-            x
-            for x in sheet.get("/Annots", [])
-            if _repoint(book, x.get_object(), here, origin, places)
-        ]
-        sheet[NameObject("/Annots")] = ArrayObject(links)
-
-    book.add_outline_item(title="Contents", page_number=1)
-    parts = {}
-    for page in printed:
-        start, part = places[page.entry.path, ""][0], page.entry.part
-        if part and part not in parts:
-            parts[part] = book.add_outline_item(title=part, page_number=start, bold=True)
-        chapter = book.add_outline_item(
-            title=page.title, page_number=start, parent=parts.get(part), is_open=False
-        )
-        for anchor, text in page.sections:
-            index, top = places.get((page.entry.path, anchor), (start, None))
-            book.add_outline_item(
-                title=text, page_number=index, parent=chapter, fit=Fit.xyz(top=top)
+            self.contents.append(f"<h3>{escape(part)}</h3>")
+        parent = self._parts.get(part)
+        for anchor, text in headings.items():
+            sheet, fit = self._places.get((path, anchor), start)
+            mark = self.pdf.add_outline_item(
+                title=text, page_number=sheet, parent=parent, fit=fit, is_open=False
+            )
+            parent = parent if anchor else mark
+            self.contents.append(
+                f'<a class="{"section" if anchor else "chapter"}" href="{escape(path)}#{anchor}">'
+                f"<span>{escape(text)}</span><span>{(sheet.page_number or 0) + 1}</span></a>"
             )
 
-    book.set_page_label(0, len(front.pages) - 1, PageLabelStyle.LOWERCASE_ROMAN)
-    book.set_page_label(len(front.pages), len(book.pages) - 1, PageLabelStyle.DECIMAL)
-    book.add_metadata({"/Title": title, "/Creator": _CREATOR})
-    book.page_mode = "/UseOutlines"
-    return book
+    def finish(self, title: str, front: PdfReader, origin: str) -> None:
+        """Put the front matter first, and turn each link into the site into one within the PDF."""
+        pdf = self.pdf
+        for index, sheet in enumerate(front.pages):
+            pdf.insert_page(sheet, index)
+        for sheet in pdf.pages:
+            links = [x for x in sheet.get("/Annots", []) if self._repoint(x.get_object(), origin)]
+            sheet[NameObject("/Annots")] = ArrayObject(links)
+        first = pdf.get_outline_root().raw_get("/First")
+        pdf.add_outline_item(title="Contents", page_number=1, before=first)
+        pdf.set_page_label(0, len(front.pages) - 1, PageLabelStyle.LOWERCASE_ROMAN)
+        pdf.set_page_label(len(front.pages), len(pdf.pages) - 1, PageLabelStyle.DECIMAL)
+        pdf.add_metadata({"/Title": title, "/Creator": _CREATOR})
+        pdf.page_mode = "/UseOutlines"
 
-
-def _repoint(
-    book: PdfWriter,
-    link: DictionaryObject,
-    here: str,
-    origin: str,
-    places: Mapping[tuple[str, str], Place],
-) -> bool:
-    """Turn a link into the site into one within the PDF. False if the PDF lacks its target."""
-    address = str(link["/A"].get("/URI", "")) if "/A" in link else ""  # type: ignore[attr-defined]
-    if "/Dest" in link:
-        path, anchor = here, unquote(str(link["/Dest"]).removeprefix("/"))
-    elif address.startswith(origin):
-        parts = urlsplit(address)
-        path, anchor = unquote(parts.path).removeprefix("/"), unquote(parts.fragment)
-        del link["/A"]
-    else:
-        return True
-    if (place := places.get((path, anchor)) or places.get((path, ""))) is None:
-        return False
-    fit = Fit.xyz(top=place[1])
-    target = [book.pages[place[0]].indirect_reference, fit.fit_type, *fit.fit_args]
-    link[NameObject("/Dest")] = ArrayObject(target)
-    return True
+    def _repoint(self, link: Any, origin: str) -> bool:
+        """False if the PDF lacks the link's target."""
+        address = str(link.get("/A", {}).get("/URI", ""))
+        if not address.startswith(origin):
+            return bool(address)
+        url = urlsplit(address)
+        path, anchor = unquote(url.path[1:]), unquote(url.fragment)
+        if place := self._places.get((path, anchor)) or self._places.get((path, "")):
+            sheet, fit = place
+            target = [sheet.indirect_reference, fit.fit_type, *fit.fit_args]
+            link[NameObject("/Dest")] = ArrayObject(target)
+            del link["/A"]
+        return bool(place)

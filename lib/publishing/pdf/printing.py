@@ -1,11 +1,9 @@
-"""Have Chromium print one page of the site at a time, and note where its anchors fall."""
+"""Have Chromium print the site, one page at a time."""
 
 import io
 import posixpath
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote
 
 from playwright.sync_api import Page
 from pypdf import PdfReader
@@ -15,32 +13,32 @@ from lib.publishing.pages.browser import SiteBrowser
 
 _CONTENTS = """() => {
   const path = address => decodeURIComponent(new URL(address, location).pathname.slice(1));
-  const entries = [[path(location.href), ""]];
+  const parts = { [path(location.href)]: "" };
   let part = "";
   for (const item of document.querySelectorAll("nav.bd-links :is(.caption, a.internal)"))
-    if (item.href) entries.push([path(item.href), part]);
+    if (item.href) parts[path(item.href)] ??= part;
     else part = item.textContent.trim();
-  return [document.title.split(" — ").pop(), entries];
+  return [document.title.split(" — ").pop(), parts];
 }"""
-# Chromium records where an anchor falls only if some link points to it.
 _PREPARE = """async () => {
   const article = document.querySelector("article.bd-article");
+  const all = selector => [...article.querySelectorAll(selector)];
   document.body.replaceChildren(article);
-  for (const link of article.querySelectorAll(".headerlink, .copybtn, .live-ui")) link.remove();
-  for (const folded of article.querySelectorAll("details.above-input:not([open])")) folded.remove();
+  for (const x of all(".headerlink, .copybtn, .live-ui, .above-input:not([open])")) x.remove();
+  // With a query, a link within the page is printed as an address, like one to another page.
+  for (const link of all("a[href]")) if (link.pathname === location.pathname) link.search = "pdf";
+  // Chromium records where an anchor falls only if some link points to it.
   const anchors = document.body.appendChild(document.createElement("div"));
   anchors.hidden = true;
-  for (const target of article.querySelectorAll("[id]:not(mjx-container *)"))
+  for (const target of all("[id]:not(mjx-container *)"))
     anchors.appendChild(document.createElement("a")).href = `#${target.id}`;
-  for (const image of article.querySelectorAll("img")) image.loading = "eager";
-  await Promise.allSettled([...article.querySelectorAll("img")].map(image => image.decode()));
-  const words = heading => {
+  for (const image of all("img")) image.loading = "eager";
+  await Promise.allSettled(all("img").map(image => image.decode()));
+  return [article.querySelector("h1"), ...all("section > h2")].map((heading, k) => {
     const copy = heading.cloneNode(true);
     for (const drawing of copy.querySelectorAll("mjx-math")) drawing.remove();
-    return copy.textContent.replace(/\\s+/g, " ").trim();
-  };
-  const sections = [...article.querySelectorAll("section > h2")];
-  return [words(article.querySelector("h1")), sections.map(h => [h.parentNode.id, words(h)])];
+    return [k ? heading.parentNode.id : "", copy.textContent.replace(/\\s+/g, " ").trim()];
+  });
 }"""
 # Each page of the site is a document of its own, so its page numbers must be told where to start.
 _MARGINS = """
@@ -51,53 +49,28 @@ _STYLE = Path(__file__).with_name("print.css")
 _PAPER_WIDTH = 650  # pixels between the margins of print.css, for which formulas must be broken
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A page of the site, and the caption of the part that it is in."""
-
-    path: str
-    part: str
-
-
-@dataclass(frozen=True)
-class Printed:
-    """``places`` gives each anchor's page within ``document``, and its height on that page."""
-
-    entry: Entry
-    folio: int
-    title: str
-    sections: list[tuple[str, str]]
-    places: dict[str, tuple[int, float | None]]
-    document: PdfReader
-
-
-def read_contents(browser: SiteBrowser, site: Path) -> tuple[str, list[Entry]]:
-    """The book's title and its pages in reading order, from the site's own menu."""
+def read_contents(browser: SiteBrowser, site: Path) -> tuple[str, dict[str, str]]:
+    """The book's title, and the part that each page is in, in the order of the site's menu."""
     redirect = re.search(r'url=([^"]+)"', (site / "index.html").read_text(encoding="utf-8"))
     first = posixpath.normpath(redirect[1]) if redirect else "index.html"
-    title, pairs = browser.visit(first).page.evaluate(_CONTENTS)
-    parts: dict[str, str] = {}
-    for path, part in pairs:
-        parts.setdefault(path, part)
-    return title, [Entry(path, part) for path, part in parts.items()]
+    title, parts = browser.visit(first).page.evaluate(_CONTENTS)
+    return title, parts
 
 
-def print_page(browser: SiteBrowser, entry: Entry, folio: int) -> Printed:
-    """Print the article, with solutions shown and folded code left out, from page ``folio``."""
-    visit = browser.visit(entry.path)
+def print_page(browser: SiteBrowser, path: str, folio: int) -> tuple[PdfReader, dict[str, str]]:
+    """Print the article from page ``folio``, with solutions shown and folded code left out.
+
+    Also return its headings by their anchors. The title's anchor is empty.
+    """
+    visit = browser.visit(path)
     if faults := [fault for fault in visit.faults() if fault.startswith("maths error")]:
-        raise BuildError("\n".join([f"{entry.path} is not fit to print:", *faults]))
-    title, sections = visit.page.evaluate(_PREPARE)
-    heading = "".join(f"\\{ord(letter):06x} " for letter in title)  # Any title is safe in CSS so.
-    visit.page.add_style_tag(content=_MARGINS.format(heading=heading, folio=folio))
+        raise BuildError("\n".join([f"{path} is not fit to print:", *faults]))
+    headings = dict(visit.page.evaluate(_PREPARE))
+    title = "".join(f"\\{ord(letter):06x} " for letter in headings[""])  # safe in CSS
+    visit.page.add_style_tag(content=_MARGINS.format(heading=title, folio=folio))
     visit.page.add_style_tag(path=_STYLE)
     visit.resize(_PAPER_WIDTH)
-    document = _print(visit.page)
-    places: dict[str, tuple[int, float | None]] = {}
-    for name, place in document.named_destinations.items():
-        if (index := document.get_destination_page_number(place)) is not None:
-            places[unquote(name.removeprefix("/"))] = index, place.top and float(place.top)
-    return Printed(entry, folio, title, [(a, b) for a, b in sections], places, document)
+    return _print(visit.page), headings
 
 
 def print_front_matter(browser: SiteBrowser, html: str) -> PdfReader:

@@ -1,133 +1,88 @@
-"""``{ledger-map} PAPER``: the graph of a paper's statements, as a list with lines beside it.
+"""The layout of a proof map: a list of statements, with a drawing of arrows beside it.
 
-The statements are ordinary links, so they wrap and suit a keyboard or a screen reader.
-Only the lines are a drawing. ``book/_static/map.css`` gives every row the same height to fit it.
+A result's claim is one entry, and each of its other parts, such as a second proof, is another.
+``book/_static/map.css`` gives every entry the same height, to fit the drawing.
 """
 
-import html
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence
 from posixpath import dirname
 
-from docutils import nodes
-
-from lib.publishing.ledger.rows import Row
-from lib.publishing.reference.findings import (
-    STANDING_NAMES,
-    LedgerDirective,
-    name,
-    number,
-    numbers,
-    paper,
-    subtitle,
-)
-from lib.publishing.reference.lanes import assign_lanes
-from lib.publishing.reference.markup import html_with_maths, raw
+from lib.publishing.ledger.rows import Ledger, Support
+from lib.publishing.reference.names import paper
 
 # In the drawing's own units.
 _ROW, _LANE, _MARGIN, _BEND = 30, 12, 18, 6
 
 
-def members(rows: Sequence[Row], prefix: str) -> list[Row]:
-    """A paper's statements, the book's results in the same part, and all that these rest on.
+class ProofMap:
+    def __init__(self, ledger: Ledger, prefix: str) -> None:
+        waiting = members(ledger, prefix)
+        self.uses = {x: [y for y in waiting if x.uses & {*y.parts}] for x in waiting}
+        self.rests_on = {x: [y for y in waiting if x.beneath & {*y.parts}] for x in waiting}
+        self.items: list[str | Support] = []  # each chapter's title, and then its entries
 
-    The prefix ``book`` gives whatever is on no paper's map, with all that it rests on.
-    """
-    if prefix == "book":
-        papers = {paper(row) for row in rows} - {"book"}
-        mapped = {row["id"] for other in papers for row in members(rows, other)}
-        own = [row for row in rows if row["id"] not in mapped]
-    else:
-        folders = {dirname(row["page"]) for row in rows if paper(row) == prefix}
-        own = [r for r in rows if paper(r) in (prefix, "book") and dirname(r["page"]) in folders]
-    wanted = {key for row in own for key in (row["id"], *row["rests_on"])}
-    return [row for row in rows if row["id"] in wanted]
+        def place(entry: Support) -> None:
+            """What it uses in its own chapter goes first, so that arrows run down."""
+            waiting.remove(entry)
+            for used in self.uses[entry]:
+                if used in waiting and used.page == entry.page:
+                    place(used)
+            self.items.append(entry)
 
+        for page, title in ledger.chapters.items():
+            self.items += [title] * any(x.page == page for x in waiting)
+            while entry := next((x for x in waiting if x.page == page), None):
+                place(entry)
 
-def foundations_first(rows: Sequence[Row]) -> list[Row]:
-    """Move each statement ahead of those that use it, so that arrows run down if they can."""
-    waiting = {row["id"]: row for row in rows}
+        users: dict[int, list[int]] = {}
+        for user, sources in self.uses.items():
+            for used in sources:
+                users.setdefault(self.items.index(used), []).append(self.items.index(user))
+        self._lanes = assign_lanes(users)
+        self.width = _MARGIN + _LANE * (max(self._lanes.values(), default=0) + 1)
+        self.height = _ROW * len(self.items)
 
-    def take(key: str) -> list[Row]:
-        row = waiting.pop(key, None)
-        return [*(x for used in row["uses"] for x in take(used)), row] if row else []
-
-    return [x for row in rows for x in take(row["id"])]
-
-
-class LedgerMap(LedgerDirective):
-    """Its argument is the prefix of a paper's ids, such as ``bias``."""
-
-    required_arguments = 1
-
-    def run(self) -> list[nodes.Node]:
-        pages = list(self.findings.titles)
-        rows = members(self.findings.rows, self.arguments[0])
-        if not rows:
-            return [nodes.paragraph(text="There are no such statements.")]
-        rows.sort(key=lambda row: pages.index(row["page"]))
-        by_id = {row["id"]: row for row in rows}
-        items: list[str] = []
-        places: dict[str, int] = {}
-        for page, chapter in groupby(rows, key=lambda row: row["page"]):
-            title = html_with_maths(self.findings.titles[page])
-            items.append(f'<li class="map-chapter"><span>{title}</span></li>')
-            for row in foundations_first(list(chapter)):
-                places[row["id"]] = len(items)
-                items.append(self._item(row, by_id))
-        lines = _lines(by_id, places, len(items))
-        return [
-            raw(
-                f'<div class="proof-map mathjax_process">{lines}<ol>{"".join(items)}</ol>'
-                '<p class="map-status" aria-hidden="true"></p></div>'
-            )
-        ]
-
-    def _item(self, row: Row, by_id: dict[str, Row]) -> str:
-        label = html.escape(_description(row, by_id).replace("$", ""))
+    def arrow(self, used: Support, user: Support) -> str:
+        """A line leaves below an entry's middle and arrives above it, so the two never merge."""
+        source, target = self.items.index(used), self.items.index(user)
+        start, end = _ROW * (source + 0.5) + 4, _ROW * (target + 0.5) - 4
+        x = self.width - _MARGIN - _LANE * self._lanes[source]
+        turn = _BEND if end > start else -_BEND
         return (
-            f'<li class="map-statement verdict-{row["verdict"]}" data-id="{html.escape(row["id"])}"'
-            f' data-rests-on="{html.escape(" ".join(row["rests_on"]))}">'
-            f'<button type="button" class="standing is-{row["standing"]}" aria-pressed="false"'
-            f' aria-label="{label}"></button>'
-            f'<a href="{html.escape(self.address(row["url"]))}">'
-            + (f"<b>{numbers(row)}</b> " if number(row) else "")
-            + f"{html_with_maths(subtitle(row))}</a>"
-            f'<span class="proof-badge">{row["verdict"]}</span></li>'
+            f"M{self.width} {start:g}H{x + _BEND}q{-_BEND} 0 {-_BEND} {turn}V{end - turn:g}"
+            f"q0 {turn} {_BEND} {turn}H{self.width - 1}m-5 -3l5 3l-5 3"
         )
 
 
-def _description(row: Row, by_id: dict[str, Row]) -> str:
-    rows = [by_id[key] for key in row["uses"] if key in by_id]
-    used = ", ".join(number(x) or f"“{x['title']}”" for x in rows)
-    return f"{name(row)}: {STANDING_NAMES[row['standing']]}." + f" It uses {used}." * bool(used)
+def members(ledger: Ledger, prefix: str) -> list[Support]:
+    """A paper's statements, the book's results in the same folders, and all that these rest on.
+
+    The prefix ``book`` gives whatever is on no paper's map, with all that it rests on.
+    """
+    every = ledger.supports
+    if prefix == "book":
+        papers = {paper(row) for row in ledger.rows} - {"book"}
+        own = set(every).difference(*(members(ledger, other) for other in papers))
+    else:
+        folders = {dirname(x.page) for x in every if paper(x.row) == prefix}
+        own = {x for x in every if paper(x.row) in (prefix, "book") and dirname(x.page) in folders}
+    beneath = {part for x in own for part in x.beneath}
+    return [x for x in every if x in own or beneath & {*x.parts}]
 
 
-def _lines(by_id: dict[str, Row], places: dict[str, int], height: int) -> str:
-    """An arrow from each statement to each one whose proof uses it."""
-    edges = [(used, key) for key, row in by_id.items() for used in row["uses"] if used in by_id]
-    users: dict[int, list[int]] = {}
-    for used, key in edges:
-        users.setdefault(places[used], []).append(places[key])
-    lanes = assign_lanes(users)
-    width = _MARGIN + _LANE * (max(lanes.values(), default=0) + 1)
-    paths = [
-        f'<path class="verdict-{by_id[used]["verdict"]}" data-from="{html.escape(used)}"'
-        f' data-to="{html.escape(key)}"'
-        f' d="{_arrow(places[used], places[key], lanes[places[used]], width)}"/>'
-        for used, key in edges
-    ]
-    return (
-        f'<svg aria-hidden="true" width="{width}" viewBox="0 0 {width} {height * _ROW}"'
-        f' preserveAspectRatio="none">{"".join(paths)}</svg>'
-    )
+def assign_lanes(users: Mapping[int, Sequence[int]]) -> dict[int, int]:
+    """A lane for each row that other rows use, counted outwards from 0.
 
+    All the lines from one row share its lane. Two rows share a lane only if their stretches do
+    not touch, and short stretches lie nearest the column, where they cross the fewest others.
 
-def _arrow(source: int, target: int, lane: int, width: int) -> str:
-    """A line leaves below a statement's middle and arrives above it, so the two never merge."""
-    start, end = _ROW * (source + 0.5) + 4, _ROW * (target + 0.5) - 4
-    x, turn = width - _MARGIN - _LANE * lane, _BEND if end > start else -_BEND
-    return (
-        f"M{width} {start:g}H{x + _BEND}q{-_BEND} 0 {-_BEND} {turn}V{end - turn:g}"
-        f"q0 {turn} {_BEND} {turn}H{width - 1}m-5 -3l5 3l-5 3"
-    )
+    >>> assign_lanes({0: [5], 1: [2], 3: [4]})
+    {1: 0, 3: 0, 0: 1}
+    """
+    stretches = {row: range(min(row, *rows), max(row, *rows) + 1) for row, rows in users.items()}
+    taken: list[set[int]] = [set() for _ in stretches]
+    lanes = {}
+    for row in sorted(stretches, key=lambda row: len(stretches[row])):
+        lanes[row] = next(k for k, rows in enumerate(taken) if rows.isdisjoint(stretches[row]))
+        taken[lanes[row]].update(stretches[row])
+    return lanes

@@ -1,15 +1,13 @@
-"""``{kernel-rules}``: the trusted files, ring by ring, and each function that can make a fact."""
+"""The trusted files, ring by ring, and each function that can make a fact."""
 
 import ast
-import html
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from docutils import nodes
-from sphinx.util.docutils import SphinxDirective
-
-from lib.publishing.reference.markup import counted, folded, paragraph
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 LIB = Path(__file__).parents[2]
 PROOF = LIB / "proof"
@@ -35,6 +33,10 @@ class Rule:
     name: str
     summary: str
     code: str
+
+    @property
+    def html(self) -> str:
+        return str(highlight(self.code, PythonLexer(), HtmlFormatter()))
 
 
 def rules_in(file: Path) -> list[Rule]:
@@ -72,28 +74,8 @@ def count_lines(files: list[Path]) -> int:
     return sum(len(file.read_text(encoding="utf-8").splitlines()) for file in files)
 
 
-class KernelRules(SphinxDirective):
-    """Reads the source, so the page cannot fall behind the code."""
-
-    def run(self) -> list[nodes.Node]:
-        sources = {file: file.read_text(encoding="utf-8") for file in trusted_files()}
-        rules = {file: rules_in(file) for file in sources}
-        listed = nodes.enumerated_list()
-        for harm, files in rings().items():
-            size = f"{count_lines(files):,} lines in {counted(len(files), 'file')}"
-            text = f"Code that could {harm}: {size} ({', '.join(RINGS[harm])})."
-            listed += nodes.list_item("", nodes.paragraph(text=text))
-        count = sum(map(len, rules.values()))
-        makers = nodes.paragraph(text=f"In the first ring, {count} functions make facts.")
-        shown: list[nodes.Node] = [listed, makers]
-        for file in sorted(sources, key=lambda file: bool(rules[file])):
-            path = nodes.literal(text=file.relative_to(PROOF).as_posix())
-            purpose = nodes.Text(f" {_summary(ast.parse(sources[file]))}")
-            shown.append(paragraph(nodes.strong("", "", path), purpose, style="rule-file"))
-            for rule in rules[file]:
-                code = nodes.literal_block(rule.code, rule.code, language="python")
-                shown += folded(f"<code>{rule.name}</code> {html.escape(rule.summary)}", code)
-        return shown
+def purpose(file: Path) -> str:
+    return _summary(ast.parse(file.read_bytes()))
 
 
 def _calls(function: ast.FunctionDef) -> set[str]:
