@@ -36,7 +36,7 @@ sphinx:
     add_module_names: false
     autodoc_default_options:
       members: true
-      inherited-members: BaseEstimator, BaseException, ClassifierMixin, Module, dict, str, tuple # except from these
+      inherited-members: BaseEstimator, BaseException, ClassifierMixin, Module, OSError, dict, str, tuple # except from these
       special-members: __call__
     autodoc_mock_imports: [jupytext, latex2mathml, nh3, openpyxl, psutil] # The extra "teach".
     autodoc_preserve_defaults: true
