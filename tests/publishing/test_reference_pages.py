@@ -78,7 +78,8 @@ def test_the_pages_show_what_the_chapters_recorded(book, evidence, erratum):
     [heir] = texts(results, "#result-bias-lemma-10 td:last-child")
     assert "Own steps: 2 exact. Inherited: 3 exact, 1 cited." in heir
     assert texts(results, "#result-ferero-lemma-1 :is(li, td:last-child)") == [
-        "A title rests on a cited step. Own steps: 3 exact, 1 cited. Inherited: 3 exact, 1 cited.",
+        "A title (another way) rests on a cited step. "
+        "Own steps: 3 exact, 1 cited. Inherited: 3 exact, 1 cited.",
         "fully checked Own steps: 2 exact. Checks: 2 numerical.",
     ]
 
@@ -116,7 +117,7 @@ def test_the_pages_show_what_the_chapters_recorded(book, evidence, erratum):
         "Rolle's theorem.",
         "Lemma 2 Inherited by 2: Lemma 10; Lemma 1 (another way).",
         r"\(0 < 1\) & 0/1",
-        "“rational” In a counterexample for Theorem 9 (as printed)",
+        "“rational” In a counterexample for Theorem 9",
     ]
     assert "def telescope" in trust.text
 

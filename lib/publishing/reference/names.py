@@ -13,12 +13,12 @@ def rows_of(ledger: Ledger, text: str) -> list[Row]:
     """The statements of one text, in the order of its numbers.
 
     ``text`` is the prefix of a paper's ids, or ``jmlr`` for the whole published edition, or
-    ``early`` for what only the early text has.
+    ``early`` for what only the early text has, or ``all``.
     """
     if text == "jmlr":  # It numbers all its statements in one sequence.
         return sorted(ledger.published, key=lambda row: int(row.published[0]["label"].split()[-1]))
-    rows = ledger.early_only if text == "early" else [x for x in ledger.rows if paper(x) == text]
-    return sorted(rows, key=_paper_order)
+    rows = [row for row in ledger.rows if text in (paper(row), "all")]
+    return sorted(ledger.early_only if text == "early" else rows, key=_paper_order)
 
 
 def paper(row: Row) -> str:
@@ -49,14 +49,14 @@ def numbers(row: Row, published_first: bool = False) -> str:
 
 
 def name(row: Row, part: Part) -> str:
-    """A part, as a sentence names it."""
+    """A part, as a sentence names it. Only the claim goes by its number alone."""
+    title, own = str(part.statement["title"]), part.claim.part
     if not number(row):
-        return str(part.statement["title"])
-    return f"{number(row)} ({part.claim.part})" if part.claim.part else number(row)
+        return title
+    return number(row) if row.claim.parts == [part] else f"{number(row)} ({own or title})"
 
 
 def name_of(support: Support) -> str:
-    """A claim goes by its number alone."""
     row = support.row
     return (number(row) or row.title) if support is row.claim else name(row, support.parts[0])
 

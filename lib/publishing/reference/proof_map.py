@@ -11,7 +11,7 @@ from lib.publishing.ledger.rows import Ledger, Support
 from lib.publishing.reference.names import paper
 
 # In the drawing's own units.
-_ROW, _LANE, _MARGIN, _BEND = 30, 12, 18, 6
+_ROW, _LANE, _MARGIN, _BEND = 30, 7, 18, 4
 
 
 class ProofMap:
