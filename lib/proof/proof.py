@@ -1,5 +1,6 @@
 """A proof as its author writes it: numbered steps, each a goal and the facts that it uses."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
@@ -42,6 +43,18 @@ def without_ideas() -> Iterator[None]:
         yield
     finally:
         _IDEAS.reset(token)
+
+
+@contextmanager
+def _collecting_later() -> Iterator[None]:
+    """A step keeps nearly all that it makes, so looking for garbage meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Proof:
@@ -255,7 +268,8 @@ class Proof:
         """A step that is run again is checked again, without the help of its first run."""
         earlier = self._steps.get(key) if key else None
         try:
-            with self.search.known.without(earlier[0]) if earlier else nullcontext():
+            forgetting = self.search.known.without(earlier[0]) if earlier else nullcontext()
+            with forgetting, _collecting_later():
                 yield
         except (ProofError, RecursionError) as error:
             reason = error if isinstance(error, ProofError) else "It is nested too deep to check."

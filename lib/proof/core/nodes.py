@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from .errors import ProofError
@@ -66,7 +66,7 @@ class Node:
     def _free(self) -> frozenset[Any]:
         free: frozenset[Any] = frozenset()
         for child in self.children:
-            free = free if child.free <= free else free | child.free if free else child.free
+            free = _union(free, child.free)
         return free.difference(self.bound) if self.bound else free
 
     @property
@@ -92,6 +92,12 @@ class Node:
             "A formula has no truth value, so Python's `and`, `or`, `if`, `max` and `min` cannot "
             "read it. Write a < b < c, or `and`, as two claims, and use `maximum` and `minimum`."
         )
+
+
+@cache
+def _union(first: frozenset[Any], second: frozenset[Any]) -> frozenset[Any]:
+    """Remembered, so that most nodes share their sets."""
+    return first | second
 
 
 def _spell(value: object) -> object:

@@ -43,9 +43,8 @@ def _meet(
     argued = []
     for name, claim in hypotheses.items():
         try:
-            require(
-                holds(claim, instance), "These values break the hypothesis '{}': {}", name, claim
-            )
+            met = holds(claim, instance, surely=name not in checked)
+            require(met, "These values break the hypothesis '{}': {}", name, claim)
         except Undefined as error:
             raise ProofError(f"These values break the hypothesis '{name}'. {error}") from None
         except Undecided as error:

@@ -143,8 +143,12 @@ def least_at(gap: Number, constraints: Sequence[Constraint], point: dict[Number,
         if any(c.has(*CORNERS) for c, _ in active):
             return False
         gradients = [_gradient(c, unknowns) for c in (*(c for c, _ in active), gap)]
-        slopes = sp.Matrix([[x.xreplace(point) for x in own] for own in gradients]).T
-        if not _is_finite(slopes) or (weights := _multipliers(slopes)) is None:
+        slopes = []
+        for partials in zip(*gradients, strict=True):
+            slopes.append(row := [x.xreplace(point) for x in partials])
+            if not all(map(_is_finite, row)) or not any(row[:-1]) and sign(row[-1]):
+                return False
+        if (weights := _multipliers(sp.Matrix(slopes)) if active else []) is None:
             return False
         pairs = [*zip(weights, active, strict=True)]
         signs = all(relation == "==" or sign(w) >= 0 for w, (_, relation) in pairs)

@@ -22,7 +22,7 @@ FIRST_FEW = 6
 def holds(claim: Claim, instance: Instance, surely: bool = True) -> bool:
     """True if the claim holds for all values of its free indices. May raise `Undefined`.
 
-    Unless `surely`, it does not trouble to show that a `ForAll` with premises is true.
+    Unless `surely`, it does not trouble to show that a `ForAll` is true, if that is hard.
     """
     return _at_every(claim.symbols_of(Index), claim, instance, surely)
 
@@ -100,7 +100,7 @@ def _for_all(
         anchors = [
             dict(zip(flat, (x for array in p for x in array.flat), strict=True)) for p in points
         ]
-        verdict = _decide(given, body, inner, anchors) if surely or not given else None
+        verdict = _decide(given, body, inner, anchors, surely) if surely or not given else None
         if verdict is not None:
             return verdict
     for point in points:
@@ -121,7 +121,11 @@ def _trials(shape: tuple[int, ...], instance: Instance) -> list[Array]:
 
 
 def _decide(
-    given: Sequence[Claim], body: Claim, instance: Instance, anchors: list[dict[Number, Number]]
+    given: Sequence[Claim],
+    body: Claim,
+    instance: Instance,
+    anchors: list[dict[Number, Number]],
+    surely: bool,
 ) -> bool | None:
     if not isinstance(body, Comparison):
         return None
@@ -144,8 +148,10 @@ def _decide(
             verdict = nonnegative(gap)
             if verdict is False and not given:
                 return False
+            if not verdict and not surely:
+                return None
             verdict = verdict or any(least_at(gap, constraints, point) for point in anchors)
-            verdict = verdict or sp.factor(gap).is_nonnegative
+            verdict = verdict or gap.is_rational_function() and sp.factor(gap).is_nonnegative
             if not verdict and not nonnegative_where(gap, constraints):
                 return None
         gap = greater - lesser
@@ -178,7 +184,8 @@ def _follows(condition: Condition, constraints: Sequence[Constraint]) -> bool:
 def _gaps(greater: Number, lesser: Number, relation: str) -> list[Number]:
     """Expressions that are all nonnegative exactly when the comparison, made weak, holds."""
     if relation == "==":
-        difference = sp.simplify(greater - lesser)
+        difference = sp.expand(greater - lesser)
+        difference = difference if difference.is_polynomial() else sp.simplify(greater - lesser)
         return [difference, -difference]
     c, core = lesser.as_coeff_Mul()
     rooted = any(x.free_symbols and not x.exp.is_integer for x in (greater - lesser).atoms(sp.Pow))

@@ -8,9 +8,10 @@ exactly.
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 from ..core.polynomials import Monomial, Polynomial, Rational, times
 from .atoms import divides
@@ -23,8 +24,7 @@ MOST_CANDIDATES = 300_000  # in a round, where most divisions fail and so count 
 SignOf = Callable[[Monomial], tuple[int, bool] | None]  # +1 or -1, and whether it is strict
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """Fact number `source`, times `multiplier`, times `sign`. The source -1 is the fact 1 > 0."""
 
     source: int
@@ -78,6 +78,7 @@ def certificates(
 ) -> Iterator[list[tuple[Column, Fraction]]]:
     """Try the facts as they are, then ever more products that reach the first fact's monomials."""
     columns: dict[tuple[int, Monomial], Column] = {}
+    sign_of = cache(sign_of)
 
     def add(source: int, multiplier: Monomial) -> None:
         gap, relation = gaps[source] if source >= 0 else ({ONE: 1}, ">")
@@ -130,6 +131,12 @@ def certificates(
                 targets |= columns[key].entries.keys()
 
 
+def plain_sum(gaps: Sequence[tuple[Polynomial, str]]) -> list[tuple[Column, Fraction]]:
+    """Weights for the facts as they are, which takes no knowledge of signs."""
+    numbered = enumerate([({ONE: 1}, ">"), *gaps], start=-1)
+    return solve([Column(source, ONE, 1, relation, gap) for source, (gap, relation) in numbered])
+
+
 def _dividing(
     target: Monomial, by_atoms: dict[tuple[str, ...], list[tuple[int, Monomial]]]
 ) -> Iterator[tuple[int, Monomial]]:
@@ -165,15 +172,20 @@ def _usable(columns: list[Column], weights: dict[int, Fraction]) -> list[tuple[C
 
 def _cancellable(columns: list[Column]) -> list[Column]:
     """Drop each column with a monomial that no other column could cancel."""
-    while True:
-        seen: dict[Monomial, list[int]] = {}
-        for column in columns:
-            for m, c in column.entries.items():
-                seen.setdefault(m, []).append(0 if column.relation == "==" else 1 if c > 0 else -1)
-        stuck = {m for m, signs in seen.items() if len(signs) < 2 or abs(sum(signs)) == len(signs)}
-        if not stuck:
-            return columns
-        columns = [column for column in columns if stuck.isdisjoint(column.entries)]
+    rows: dict[Monomial, dict[int, int]] = {}  # the sign in each column, or 0 if that is free
+    for k, column in enumerate(columns):
+        for m, c in column.entries.items():
+            side = 0 if column.relation == "==" else 1 if c.numerator > 0 else -1
+            rows.setdefault(m, {})[k] = side
+    dropped, unchecked = set(), [*rows.values()]
+    while unchecked:
+        row = unchecked.pop()
+        for k in [*row] if len(row) in (1, abs(sum(row.values()))) else ():
+            dropped.add(k)
+            for other in map(rows.__getitem__, columns[k].entries):
+                del other[k]
+                unchecked.append(other)
+    return [column for k, column in enumerate(columns) if k not in dropped]
 
 
 def _eliminate(

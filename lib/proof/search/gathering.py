@@ -49,14 +49,18 @@ class Gatherer:
     def __init__(self, signs: Signs, prove: Callable[[Claim, Sequence[Fact], int], Fact]) -> None:
         self.signs, self.known, self.kernel, self.prove = signs, signs.known, signs.kernel, prove
 
+    def instances(self, wrong: Fact, using: Sequence[Fact]) -> list[Fact]:
+        """The supposition, and the facts at the subscripts that occur."""
+        scalars = [wrong, *(fact for fact in using if not fact.claim.shape)]
+        names = atoms_of(*map(gap_of, scalars))
+        facts = [wrong, *(x for fact in using for x in self.known.instances_of(fact, names))]
+        return self.known.safe_when_empty(facts, wrong.claim.symbols_of(Index))
+
     def gather(self, wrong: Fact, using: Sequence[Fact], lift: bool) -> list[Fact]:
         """The supposition first, then instances and sums of the given facts, then free laws."""
         known, own = self.known, wrong.claim.symbols_of(Index)
-        scalars = [wrong, *(fact for fact in using if not fact.claim.shape)]
-        names = atoms_of(*map(gap_of, scalars))
         evident = self._evident(wrong.claim, *(fact.claim for fact in using))
-        facts = [wrong, *(x for fact in using for x in known.instances_of(fact, names))]
-        facts = known.safe_when_empty(facts, own)
+        facts = self.instances(wrong, using)
         facts += self._sums_of(using, facts, lift) + self._squared(wrong)
         facts += known.safe_when_empty(evident, own)
         facts += laws_of_partial_sums(known, [fact.claim for fact in (wrong, *using)])

@@ -107,7 +107,7 @@ class Knowledge:
         self._memo = {
             key: answer
             for key, answer in self._memo.items()
-            if _is_beyond(key, about) or not improvable(answer)
+            if not improvable(answer) or _is_beyond(key, about)
         }
 
     def remembered(self, key: object, compute: Callable[[], T | None]) -> T | None:
@@ -242,6 +242,6 @@ def _fits(first: Size, second: Size) -> bool:
     return first is second or first is ENDLESS or second is ENDLESS
 
 
-def _settled(answer: object) -> bool:
+def _settled(answer: Any) -> bool:
     fact = answer[1] if isinstance(answer, tuple) else answer
-    return isinstance(fact, Fact) and strict(fact)
+    return strict(fact)

@@ -32,7 +32,8 @@ def sparse_solution(
     matrix = csc_array((np.array(value, dtype=float), (row, column)), shape=(height, len(order)))
     cost, target = np.ones(len(order)), np.r_[1.0, np.zeros(height - 1)]
     if len(order) <= FEW_COLUMNS:  # The same solver, reached sooner but with no limit on pivots.
-        found = milp(cost, constraints=LinearConstraint(matrix, target, target))
+        rows = LinearConstraint(matrix, target, target)
+        found = milp(cost, constraints=rows, options={"presolve": False})
     else:
         options = {"maxiter": MOST_PIVOTS}
         found = linprog(cost, A_eq=matrix, b_eq=target, method="highs-ds", options=options)

@@ -15,7 +15,7 @@ from ..core.atoms import monomial_term
 from ..core.errors import ProofError
 from ..core.kernel import Fact, Kernel
 from ..core.normal import normal
-from ..core.polynomials import atoms_of
+from ..core.polynomials import Polynomial, atoms_of
 from ..core.terms import (
     ZERO,
     Abs,
@@ -30,7 +30,7 @@ from ..core.terms import (
     term,
 )
 from .atoms import atoms_in
-from .certificates import Column, Effort, certificates
+from .certificates import Column, Effort, certificates, plain_sum
 from .gathering import QUICK, THOROUGH, Gatherer
 from .knowledge import Knowledge, add_up, attempt, comparisons, gap_of, strict
 from .limits import Limits, is_analytic
@@ -231,6 +231,8 @@ class Search:
     ) -> Fact:
         wrong = self.kernel.assume(Case(~claim))
         self.effort.spend(sum(10 + 2 * len(gap_of(fact)) for fact in using))
+        if (absurd := self._as_they_are(wrong, using)) is not None:
+            return self.kernel.restate(claim, self.kernel.refute(~claim, absurd))
         facts = self.gatherer.gather(wrong, using, lift=False)
         kinks = (x for fact in facts for x in atoms_in(gap_of(fact)) if isinstance(x, Abs))
         unsigned = (x for x in kinks if x not in split and self.gatherer.abs_value(x) is None)
@@ -269,9 +271,14 @@ class Search:
 
     # Certificates
 
+    def _as_they_are(self, wrong: Fact, using: Sequence[Fact]) -> Fact | None:
+        """Many steps only add up their facts, and then no sign or law need be worked out."""
+        facts = self.gatherer.instances(wrong, using)
+        weights = plain_sum(_gaps(facts))
+        return attempt(self._combine, facts, weights) if weights else None
+
     def contradiction(self, facts: list[Fact], rounds: int) -> Fact | None:
-        gaps = [(gap_of(fact), fact.comparison.relation) for fact in facts]
-        for weights in certificates(gaps, self.signs.side, rounds, self.effort):
+        for weights in certificates(_gaps(facts), self.signs.side, rounds, self.effort):
             if (absurd := attempt(self._combine, facts, weights)) is not None:
                 return absurd
         return None
@@ -285,6 +292,10 @@ class Search:
             elif sign := self.signs.of_monomial(column.multiplier):
                 parts.append(fact * sign[1] * self.kernel.arithmetic(term(weight) > 0))
         return self.kernel.restate(ZERO > 0, add_up(parts))
+
+
+def _gaps(facts: list[Fact]) -> list[tuple[Polynomial, str]]:
+    return [(gap_of(fact), fact.comparison.relation) for fact in facts]
 
 
 def _is_reflexive(claim: Claim) -> bool:

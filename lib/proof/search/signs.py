@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import chain
 from operator import mul
 
 from ..core.atoms import atom, monomial_term
@@ -165,12 +166,13 @@ class Signs:
         """x > 0 or x >= 0, for a scalar: as a known fact, by its form, or monomial by monomial."""
 
         def compute() -> Fact | None:
-            ways = self._if_known, self._by_form, self._by_monomials
-            fact = _strongest(attempt(way, x) for way in ways)
+            known = attempt(self._if_known, x)
+            derived = (attempt(way, x) for way in (self._by_form, self._by_monomials))
+            fact = _strongest(chain([known], derived))
             if fact is None:
                 return None
             fact = self.kernel.restate(x > 0 if strict(fact) else x >= 0, fact)
-            if not self.is_plain(fact) and self._if_known(x) is None:
+            if known is None and not self.is_plain(fact):
                 self.known.note_hidden_sign(fact)
             return fact
 
