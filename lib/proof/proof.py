@@ -6,13 +6,13 @@ from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, Literal
 
-from .core.assumptions import Hypothesis, Step, Use
+from .core.assumptions import Hypothesis, Idea, Step, Use
 from .core.atoms import lowest_terms
 from .core.errors import ProofError, require
 from .core.kernel import Fact, Kernel
 from .core.normal import normal
 from .core.substitution import parameters, substitute
-from .core.terms import Claim, Comparison, Function, Size, Term, Value, Variable, term
+from .core.terms import Claim, Comparison, ForAll, Function, Size, Term, Value, Variable, term
 from .core.theorems import Theorem, conclude, invoke
 from .display.cards import plain_text
 from .display.names import check_names
@@ -21,6 +21,7 @@ from .report import Report
 from .rules.existence import name_witnesses
 from .search.atoms import ratio
 from .search.diagnosis import diagnose
+from .search.gathering import QUICK
 from .search.ideas.finder import Finder
 from .search.knowledge import attempt
 from .search.prover import NotFound, Search
@@ -78,8 +79,8 @@ class Proof:
         self._statement = statement
         self._theorem: Theorem[Statement] | None = None
         self.search = Search()
-        if (_IDEAS.get() if ideas is None else ideas) and watcher.get().allows_ideas:
-            self.search.finder = Finder(self.search).find
+        wanted = (_IDEAS.get() if ideas is None else ideas) and watcher.get().allows_ideas
+        self.search.finder = Finder(self.search).find if wanted else None
         self._report = Report(statement)
         self._steps: dict[Key, tuple[Step, list[Fact]]] = {}  # by what each one states
         self._named: dict[Term, object] = {}  # each witness, and the step that named it
@@ -198,7 +199,8 @@ class Proof:
             require(statement is not self.statement, "A statement cannot prove itself.")
             require(not statement.is_printed, "{} is false.", statement.name)
             listed = self._facts(using)
-            with search.leaning_on([search.outside_its_cases(fact) for fact in listed]):
+            given = [search.outside_its_cases(fact) for fact in listed]
+            with search.leaning_on(given, search.with_ideas):
                 facts = invoke(self.kernel, statement, chosen)
         step, facts = self._record(key, "exact", [x.claim for x in facts], facts)
         reason = because or f"By {statement.mention}."
@@ -232,7 +234,8 @@ class Proof:
         facts = self.search.known.facts[::-1]
         facts.sort(key=lambda fact: fact.claim is not claim)
         found = (attempt(self.kernel.restate, claim, fact) for fact in facts)
-        return next((x for x in found if x is not None), None)
+        fact = next((x for x in found if x is not None), None)
+        return self._from_cases(claim) if fact is None and self.search.finder else fact
 
     def qed(self) -> Theorem[Statement]:
         """Check that the steps include every conclusion, and say what the proof rests on."""
@@ -248,6 +251,19 @@ class Proof:
         watcher.get().proved(self)
         self._report.theorem(self._theorem)
         return self._theorem
+
+    def _from_cases(self, claim: Claim) -> Fact | None:
+        """The claim, if a step has its conclusion for arbitrary values or within a case."""
+        search, inner = self.search, claim
+        while isinstance(inner, ForAll):
+            inner = inner.conclusion
+        steps = [fact for _, facts in reversed(self._steps.values()) for fact in facts]
+        alike = [x for x in steps if attempt(self.kernel.restate, inner, x) is not None]
+        closed = [search.outside_its_cases(fact) for fact in alike]
+        for using in [*([fact] for fact in closed), *[closed] * (len(closed) > 1)]:
+            if (fact := attempt(search.prove, claim, using, QUICK)) is not None:
+                return self.kernel.mark(Idea("", ()), fact)
+        return None
 
     # The parts of a step
 

@@ -69,7 +69,6 @@ class Term(Formula):
     __truediv__ = _operator(lambda a, b: Divide(a, b))
     __rtruediv__ = _operator(lambda a, b: Divide(b, a))
     __pow__ = _operator(lambda a, b: power(a, b))
-    __rpow__ = _operator(lambda a, b: Power(b, a))
     __matmul__ = _operator(lambda a, b: MatMul(a, b))
     __lt__, __le__ = _comparison("<"), _comparison("<=")
     __gt__, __ge__ = _comparison(">"), _comparison(">=")
@@ -88,6 +87,11 @@ class Term(Formula):
 
     def __index__(self) -> int:
         raise ProofError(f"Python cannot count to {self}. Write Sum(i, ...) with i an Index.")
+
+    def __rpow__(self, base: Value) -> Term:
+        message = "The base {} is a float, as a Fraction becomes here. Use sympy's Rational."
+        require(not isinstance(base, float), message, base)
+        return Power(term(base), term(self))
 
     def __neg__(self) -> Term:
         return Negate(term(self))

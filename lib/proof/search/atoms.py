@@ -43,6 +43,12 @@ def divides(part: Monomial, whole: Mapping[str, int]) -> bool:
     return all(0 < k / whole.get(name, -k) <= 1 for name, k in part)
 
 
+def coefficient(p: Polynomial, name: str, k: int) -> Polynomial:
+    """Of the atom's k-th power."""
+    kept = ((m, c) for m, c in p.items() if dict(m).get(name, 0) == k)
+    return {tuple(x for x in m if x[0] != name): c for m, c in kept}
+
+
 def ratio(first: Polynomial, second: Polynomial) -> Fraction | None:
     """The number c with first = c * second, if there is one."""
     if not first or first.keys() != second.keys():

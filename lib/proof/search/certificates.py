@@ -133,8 +133,8 @@ def certificates(
 
 def plain_sum(gaps: Sequence[tuple[Polynomial, str]]) -> list[tuple[Column, Fraction]]:
     """Weights for the facts as they are, which takes no knowledge of signs."""
-    numbered = enumerate([({ONE: 1}, ">"), *gaps], start=-1)
-    return solve([Column(source, ONE, 1, relation, gap) for source, (gap, relation) in numbered])
+    columns = [Column(source, ONE, 1, relation, gap) for source, (gap, relation) in enumerate(gaps)]
+    return solve([Column(-1, ONE, 1, ">", {ONE: 1}), *columns])
 
 
 def _dividing(

@@ -19,6 +19,7 @@ from ..core.terms import (
     Claim,
     Comparison,
     Divide,
+    ForAll,
     Formula,
     Function,
     Index,
@@ -204,6 +205,11 @@ class Knowledge:
         """Whether some known comparison is about atoms like this one, and no others."""
         about, facts = vocabulary([name]), comparisons([*self.hidden_signs, *self.facts])
         return any(topics(fact.comparison.gap) == about for fact in facts)
+
+    def general_about(self, formula: Formula) -> list[Fact]:
+        """What is known at every point or index, of nothing but the formula's own symbols."""
+        general = (x for x in self.facts if isinstance(x.claim, ForAll) or general_indices(x))
+        return [x for x in general if set() < variables_of(x.claim) <= variables_of(formula)]
 
     def about_counts(self) -> list[Fact]:
         """Known comparisons of nothing but indices and sizes."""

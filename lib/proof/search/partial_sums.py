@@ -7,8 +7,9 @@ from ..core.atoms import atom, monomial_term
 from ..core.kernel import Fact
 from ..core.nodes import subterms
 from ..core.normal import identical, normal
-from ..core.terms import Claim, PartialSum, Sum, Term
+from ..core.terms import Claim, Comparison, PartialSum, Sum, Term
 from ..rules.sums import factor_out_of_part, partial_sum, split_sum
+from .atoms import atoms_in
 from .knowledge import Knowledge, attempt
 
 MOST_SUMS = 8
@@ -17,8 +18,10 @@ MOST_SUMS = 8
 def laws_of_partial_sums(known: Knowledge, claims: Sequence[Claim]) -> list[Fact]:
     """Sums of one sequence differ by a third, and a constant divisor comes outside."""
     free = frozenset().union(*(claim.free for claim in claims))
-    found = [x for x in subterms(*claims) if isinstance(x, PartialSum | Sum) and x.free <= free]
-    parts = [x for x in found if isinstance(x, PartialSum) and not x.shape]
+    found = [x for x in subterms(*claims) if x.free <= free]
+    if any(isinstance(x, PartialSum) and x.shape for x in found):  # and so its entries
+        found += atoms_in(*(normal(x.gap) for x in claims if isinstance(x, Comparison)))
+    parts = [x for x in found if isinstance(x, PartialSum) and not x.shape and x.free <= free]
     if not parts:
         return []
     wholes = [x for x in found if isinstance(x, Sum) and not x.shape]

@@ -37,6 +37,7 @@ from .limits import Limits, is_analytic
 from .signs import Signs
 
 MOST_SPLITS, MOST_PAIRED = 6, 16
+Prove = Callable[[Claim, list[Fact]], Fact]
 
 
 class NotFound(ProofError):
@@ -72,9 +73,9 @@ class Search:
         self.gatherer = Gatherer(self.signs, self.prove)
         self.effort = Effort()
         self.laws: dict[object, Fact] = {}  # lemmas that have been proved for all arrays of a shape
-        self.finder: Callable[[Claim, Sequence[Fact]], Fact] | None = None  # of missing ideas
+        self.finder: Prove | None = None  # of missing ideas
         self.always_lifts = False  # facts into sums, even in a quick search
-        self._leaning: list[Fact] = []
+        self._leaning: Callable[[Claim], Fact] | None = None
 
     @property
     def search(self) -> "Search":
@@ -83,22 +84,30 @@ class Search:
     # Side conditions
 
     def _find(self, claim: Claim) -> Fact:
-        facts, self._leaning = self._leaning, []  # a search has side conditions of its own
+        fully, self._leaning = self._leaning, None  # a search has side conditions of its own
         try:
             fact = self.known.remembered(claim, lambda: self._side_condition(claim))
-            if fact is None and facts:
-                usable = [x for x in facts if isinstance(x.claim, Comparison | type(claim))]
-                fact = attempt(self.prove, claim, usable)
+            if fact is None and fully is not None:
+                fact = attempt(fully, claim)
         finally:
-            self._leaning = facts
+            self._leaning = fully
         if fact is None:
             raise Unknown(claim)
         return fact
 
     @contextmanager
-    def leaning_on(self, facts: list[Fact]) -> Iterator[None]:
+    def leaning_on(self, facts: list[Fact], otherwise: Prove | None = None) -> Iterator[None]:
         """Meanwhile, a side condition that is not at hand gets a full search with these facts."""
-        before, self._leaning = self._leaning, facts
+
+        def fully(claim: Claim) -> Fact:
+            usable = [x for x in facts if isinstance(x.claim, Comparison | type(claim))]
+            if facts and (fact := attempt(self.prove, claim, usable)) is not None:
+                return fact
+            if otherwise is None:
+                raise Unknown(claim)
+            return otherwise(claim, facts)
+
+        before, self._leaning = self._leaning, fully
         try:
             yield
         finally:
@@ -135,11 +144,17 @@ class Search:
         except ProofError:
             if self.finder is None:
                 raise
-            if (fact := attempt(self.finder, claim, using)) is None:
+            if (fact := attempt(self.finder, claim, [*using])) is None:
                 if any(isinstance(x.claim, ForAll) and x.claim.symbols for x in using):
                     raise NotFound(claim) from None  # Its instances have been tried.
                 raise
         return fact
+
+    def with_ideas(self, claim: Claim, using: list[Fact]) -> Fact:
+        """A hypothesis of a lemma, which may also be an instance of a known fact."""
+        if self.finder is None:
+            raise Unknown(claim)
+        return self.finder(claim, [*dict.fromkeys([*using, *self.known.general_about(claim)])])
 
     # Taking a goal apart
 

@@ -19,6 +19,7 @@ from ...core.terms import (
     ForAll,
     Function,
     Index,
+    Named,
     PartialSum,
     Power,
     Size,
@@ -27,23 +28,26 @@ from ...core.terms import (
     Variable,
     is_integer,
 )
+from ...notation import norm
 from ...rules.sums import partial_sum
 from ..atoms import atoms_in, is_root
 from ..diagnosis import is_plainly_false
 from ..gathering import FAIR, QUICK
 from ..induction import climb
-from ..knowledge import attempt, comparisons, general_indices, strict
+from ..knowledge import attempt, comparisons, general_indices, strict, variables_of
+from ..lemmas import vanishes
 from ..prover import NotFound, Search
 from . import exponentials
+from .bounds import chained
 from .equalities import Rewriting, equal_arguments, replaced
-from .instances import instances
+from .instances import instances, note_instances, places, within_reach
 from .norms import norms
 from .products import note_signs, products
 from .scene import Scene, distinct, named
 from .squares import squares
 from .sums import laws_of_sums, term_by_term
 
-EFFORT = 60_000  # in columns of linear programs: about two seconds
+EFFORT = 80_000  # in columns of linear programs: about two seconds
 Way = Callable[[], Fact]
 
 
@@ -78,19 +82,38 @@ class Finder:
         if not isinstance(claim, Comparison):
             raise NotFound(claim)
         if claim.shape:
-            return search.by_entries(claim, lambda i: self._prove(claim[i], using, depth))
+            ways = [
+                partial(search.by_entries, claim, lambda i: self._prove(claim[i], using, depth))
+            ]
+            small = [partial(self._by_length, claim, using, depth)] * (claim.sign == "==")
+            normed = any(isinstance(x, Named) for x in subterms(*(fact.claim for fact in using)))
+            return self._first(claim, [*small * normed, *ways])
         rules = [fact for fact in using if isinstance(fact.claim, ForAll)]
         scene = Scene(search, claim, comparisons(using))
         with search.known.for_now():
-            with search.leaning_on(scene.facts):
-                kernel.defined(claim)
-            return self._first(claim, self._ways(scene, rules, depth))
+            note_instances(scene)
+            if attempt(kernel.defined, claim) is None:
+                with search.leaning_on(using, self._side_condition):
+                    kernel.defined(claim)
+            return self._first(claim, [*self._ways(scene, rules, depth)])
 
-    def _first(self, claim: Claim, ways: Iterator[Way]) -> Fact:
-        """No one way may take all the effort that is left."""
+    def _side_condition(self, claim: Claim, using: list[Fact]) -> Fact:
+        known, effort = self.search.known, self.search.effort
+        near = [x for x in known.facts if variables_of(x.claim) >= variables_of(claim) > set()]
+        with effort.limited_to(effort.left / 3):
+            return known.note(self._prove(claim, [*dict.fromkeys([*using, *near[-3:]])], 0))
+        raise NotFound(claim)
+
+    def _by_length(self, claim: Comparison, using: list[Fact], depth: int) -> Fact:
+        with self.search.known.for_now():
+            self.search.known.note(self._prove(norm(claim.gap) ** 2 <= 0, using, depth))
+            return named(vanishes(self.search, claim.gap), "the length of $#1$", claim.gap)[0]
+
+    def _first(self, claim: Claim, ways: Sequence[Way]) -> Fact:
+        """Only the last way may take all the effort that is left."""
         effort = self.search.effort
         for way in ways:
-            with effort.limited_to(effort.left / 2):
+            with effort.limited_to(effort.left / (1 if way is ways[-1] else 2)):
                 if (fact := attempt(way)) is not None:
                     return self.kernel.restate(claim, fact)
             effort.spend(0)
@@ -98,11 +121,11 @@ class Finder:
 
     def _ways(self, scene: Scene, rules: list[Fact], depth: int) -> Iterator[Way]:
         goal, given = scene.goal, [*scene.facts, *rules]
-        scene = Scene(self.search, goal, scene.facts + instances(scene, rules))
+        scene = Scene(self.search, goal, within_reach(scene, instances(scene, rules)))
         rewriting = Rewriting(scene)
         changed = rewriting.use_equalities()
         if changed and rules:
-            rewriting.scene.facts += instances(rewriting.scene, rules)
+            rewriting.scene.facts += instances(rewriting.scene, rules, guess=False)
             rewriting.scene = Scene(self.search, rewriting.scene.goal, rewriting.scene.facts)
             rewriting.use_equalities()
 
@@ -123,13 +146,12 @@ class Finder:
             parts.append(
                 partial(search.by_cases, now.goal, case, partial(_from_case, self._with_laws, now))
             )
-        if _spans_a_run(goal):
-            yield from inductions
+        run = _spans_a_run(goal, given)
+        yield from inductions * run
         yield from (partial(_then, way, rewriting.back) for way in laws)
         yield from [partial(self._with_laws, scene)] * changed
         yield from (partial(_then, way, rewriting.back) for way in parts)
-        if not _spans_a_run(goal):
-            yield from inductions
+        yield from inductions * (not run)
 
     def _tried(self, goal: Comparison, facts: list[Fact]) -> Fact | None:
         search = self.search
@@ -144,15 +166,20 @@ class Finder:
         if (fact := self._tried(scene.goal, scene.facts)) is not None:
             return fact
         note_signs(scene)
+        basic, laws = Rewriting(scene), list[Fact]()
+        for _ in range(2):  # One law may open the way for another, around it.
+            for law in [*exponentials.identities(basic.scene)]:
+                laws += [law] * basic.apply(law)
+            if laws and (fact := self._tried(basic.scene.goal, basic.scene.facts)) is not None:
+                return basic.back(fact)
+        if (fact := attempt(chained, basic.scene, self._tried)) is not None:
+            return basic.back(fact)
         if not exponentials.is_transcendental(scene):
             return self._with_facts(scene, [])
-        laws, tangents = [*exponentials.identities(scene)], exponentials.tangents(scene)
-        basic, curves = Rewriting(scene), Rewriting(Scene(self.search, scene.goal, tangents))
+        tangents = exponentials.tangents(scene)
+        curves = Rewriting(Scene(self.search, scene.goal, tangents))
         for law in laws:
-            basic.apply(law)
             curves.apply(law)
-        if laws and (fact := self._tried(basic.scene.goal, basic.scene.facts)) is not None:
-            return basic.back(fact)
         if (fact := attempt(self._with_facts, scene, tangents)) is not None:
             return fact
         if not laws:
@@ -177,6 +204,8 @@ class Finder:
             facts = facts + more
             if kind in (laws_of_sums, norms) and more:  # A square may be made of these.
                 scene = Scene(self.search, scene.goal, scene.facts + more)
+                if kind is norms and (fact := attempt(chained, scene, self._tried)) is not None:
+                    return fact
             # Wide programs are slow, so they wait until all the facts are in.
             due = (
                 more or kind is kinds[0] if self._rounds == QUICK else kind in (squares, kinds[-1])
@@ -205,17 +234,19 @@ class Finder:
         if not (recurs and calls or counted_sums or any(isinstance(x, PartialSum) for x in parts)):
             return
         k = self.search.known.new_index(ENDLESS, goal, *(fact.claim for fact in facts))
-        places = distinct(x.arguments[0] for x in calls if is_integer(x.arguments[0]))
+        spots = distinct(x.arguments[0] for x in calls if is_integer(x.arguments[0]))
         plans: list[tuple[Comparison | None, Term, Term]] = []
-        for t in goal.symbols_of(Index)[:1]:
+        ranges = [x.index.size for x in sums] + [x.stop for x in parts if isinstance(x, PartialSum)]
+        moving = frozenset().union(*(x.free for x in (*spots, *ranges)))
+        for t in [x for x in goal.symbols_of(Index) if x in moving][:1]:
             plans.append((goal.at(t, k), ZERO, t))
-        for size in goal.symbols_of(Size):
+        for size in (x for x in goal.symbols_of(Size) if x in moving):
             opened = goal
             for x in (x for x in sums if x.index.size is size):
                 opened = replaced(opened, x, partial_sum(x.index, x.body, 0, size))
             counted = attempt(with_count, opened, size, k)
             plans += [(counted, ZERO, size), (counted, ONE, size)]
-        for start, end in (places, places[::-1]) if len(places) == 2 else ():
+        for start, end in (spots, spots[::-1]) if len(spots) == 2 else ():
             claim = goal
             for call in (x for x in calls if normal(x.arguments[0]) == normal(end)):
                 claim = replaced(claim, call, call.function(k))
@@ -265,9 +296,10 @@ def _by_squaring(scene: Scene, prove: Callable[[Comparison, list[Fact]], Fact]) 
     return scene.search.prove(goal, named(squared, "squaring both sides"))
 
 
-def _spans_a_run(goal: Comparison) -> bool:
-    """Whether it compares terms of a sequence that are not neighbours, without summing them."""
-    parts = [*subterms(goal)]
-    places = [x.arguments[0] for x in parts if isinstance(x, Call) and x.function.is_sequence]
-    apart = any(as_constant(normal(k - places[0])) is None for k in places)
-    return apart and not any(isinstance(x, Sum) for x in parts)
+def _spans_a_run(goal: Comparison, facts: list[Fact]) -> bool:
+    """Whether the step speaks of terms of a sequence that are far apart, and sums none."""
+    particular = [x.claim for x in facts if not x.claim.bound and not general_indices(x)]
+    own, every = places(goal), places(goal, *particular)
+    apart = any(as_constant(normal(k - own[0])) is None for k in every if own)
+    summed = (x for x in subterms(goal) if isinstance(x, Sum) and places(x))
+    return apart and not any(x.index in k.free for x in summed for k in places(x))

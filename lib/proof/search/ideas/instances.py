@@ -1,15 +1,19 @@
 """Instances of a `ForAll`, or of a fact about every index, at the points that occur."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
+from ...core.atoms import as_term
 from ...core.kernel import Fact
 from ...core.nodes import subterms
 from ...core.normal import normal
 from ...core.polynomials import as_constant, atoms_of
 from ...core.terms import (
+    ZERO,
     Call,
+    Claim,
     Comparison,
     ForAll,
     Formula,
@@ -18,6 +22,7 @@ from ...core.terms import (
     Item,
     MatMul,
     Named,
+    PartialSum,
     Sum,
     Term,
     Variable,
@@ -31,22 +36,61 @@ from .scene import Scene, distinct, named, readable
 MOST_POINTS, MOST_INSTANCES = 5, 30
 
 
-def instances(scene: Scene, rules: Sequence[Fact]) -> list[Fact]:
-    """New comparisons from the rules, and from those facts that hold at every index."""
+def instances(scene: Scene, rules: Sequence[Fact], guess: bool = True) -> list[Fact]:
+    """New comparisons from the rules, and from those facts that hold at every index.
+
+    With `guess`, a point need not be the argument of one of the rule's functions.
+    """
     found: list[Fact] = []
     seen = {fact.claim for fact in scene.facts}
     names = atoms_of(normal(scene.goal.gap))
     for array in (fact for fact in scene.facts if fact.claim.shape):
         found += [x for x in scene.search.known.instances_of(array, names) if x.claim not in seen]
     for fact in (*rules, *scene.facts):
-        for instance in _instances_of(scene, fact):
+        for instance in _instances_of(scene, fact, guess):
             if isinstance(instance.claim, Comparison) and instance.claim not in seen:
                 seen.add(instance.claim)
                 found.append(instance)
     return found
 
 
-def _instances_of(scene: Scene, fact: Fact) -> Iterator[Fact]:
+def places(*formulas: Formula) -> list[Term]:
+    """Where they read their sequences."""
+    calls = (x for x in subterms(*formulas) if isinstance(x, Call) and x.function.is_sequence)
+    return [x.arguments[0] for x in calls]
+
+
+def within_reach(scene: Scene, found: list[Fact]) -> list[Fact]:
+    """The facts and instances, less those about a time that nothing else speaks of."""
+    facts, goal = [*scene.facts, *found], scene.goal
+    if scene.of_kind(Sum, PartialSum):
+        return facts
+    times = {x: {as_term(normal(k)) for k in places(x)} for x in (goal, *(y.claim for y in facts))}
+    spare = [*found, *(x for x in scene.facts if not goal.free.issuperset(general_indices(x)))]
+    while True:
+        counts = Counter(k for x in {goal, *(fact.claim for fact in facts)} for k in times[x])
+        stray = [x for x in facts if x in spare and any(counts[k] < 2 for k in times[x.claim])]
+        if not stray:
+            return facts
+        facts = [x for x in facts if x not in stray]
+
+
+def note_instances(scene: Scene) -> None:
+    """Learn what any known fact about all points or indices says of the signs of these terms."""
+    known = scene.search.known
+    stated = dict.fromkeys(y for x in scene.of_kind(Call, Gradient) for y in known.general_about(x))
+    for fact in (x for x in stated if _is_sign(x.claim)):
+        for instance in _instances_of(scene, fact, guess=False):
+            known.note(instance)
+
+
+def _is_sign(claim: Claim) -> bool:
+    if isinstance(claim, ForAll):
+        return _is_sign(claim.conclusion)
+    return isinstance(claim, Comparison) and ZERO in {claim.left, claim.right}
+
+
+def _instances_of(scene: Scene, fact: Fact, guess: bool) -> Iterator[Fact]:
     # A point under a sum gives an instance for every index, which the search can then sum.
     sums = scene.of_kind(Sum)
     rule, terms = fact, [*scene.terms, *(y for x in sums for y in subterms(x.body))]
@@ -59,19 +103,19 @@ def _instances_of(scene: Scene, fact: Fact) -> Iterator[Fact]:
         terms = Scene(scene.search, scene.goal, others).terms
     assert isinstance(rule.claim, ForAll)
     symbols = rule.claim.symbols
-    choices = [distinct(_points(x, rule.claim, terms))[:MOST_POINTS] for x in symbols]
+    choices = [distinct(_points(x, rule.claim, terms, guess))[:MOST_POINTS] for x in symbols]
     tuples = (at for at in product(*choices) if len(at) < 2 or len(set(at)) > 1)
     for at in islice(tuples, MOST_INSTANCES):
         with scene.search.leaning_on(scene.facts if rule is fact else []):
             instance = attempt(rule, *at)
         if instance is not None and isinstance(instance.claim, ForAll):
-            yield from _instances_of(scene, instance)
+            yield from _instances_of(scene, instance, guess)
         elif instance is not None:
             places = ", ".join(f"#{k + 1}" for k in range(len(at)))
             yield from named(instance, f"an instance at ${places}$", *at) if at else [instance]
 
 
-def _points(x: Variable | Index, rule: ForAll, terms: list[Term]) -> Iterator[Term]:
+def _points(x: Variable | Index, rule: ForAll, terms: list[Term], guess: bool) -> Iterator[Term]:
     """Values for x that would make a part of the rule into a term that occurs."""
     slots = [(head, y) for part in subterms(rule) for head, y in _slots(part) if x in y.free]
     matched = [
@@ -85,7 +129,7 @@ def _points(x: Variable | Index, rule: ForAll, terms: list[Term]) -> Iterator[Te
     yield from matched
     if isinstance(x, Index):
         yield from (i for i in terms if isinstance(i, Index) and i.size is x.size)
-    elif not any(pattern is x for _, pattern in slots) or len(distinct(matched)) < 2:
+    elif not any(pattern is x for _, pattern in slots) or guess and len(distinct(matched)) < 2:
         operands = [y for z in terms if isinstance(z, Named) for y in z.operands]
         plain = [y for y in terms if isinstance(y, Variable | Call | Gradient)]
         yield from (y for y in operands + plain if same(y.shape, x.shape))

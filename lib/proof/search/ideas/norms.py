@@ -53,11 +53,17 @@ def norms(scene: Scene) -> list[Fact]:
     found = []
     for a, b in pairs:
         wanted = [(cauchy_schwarz, b), (cauchy_schwarz, -b)]
-        if not squared.isdisjoint(atoms_of(normal(inner(a, b)))):
-            wanted = [(_cauchy_squared, b), *wanted * rooted]
+        only_squared = any(
+            atoms_of(normal(norm(x)))[0] not in present for x in (a, b) if x in set(lengths)
+        )
+        if only_squared or not squared.isdisjoint(atoms_of(normal(inner(a, b)))):
+            wanted = [(_cauchy_squared, b), *wanted * (rooted or only_squared)]
         for lemma, other in wanted:
             fact = scene.try_to(lemma, a, other)
             found += named(fact, "Cauchy–Schwarz for $#1$ and $#2$", a, b)
+    for matrix, u in (x.children for x in lengths if isinstance(x, MatMul) and len(x.shape) == 1):
+        if len(matrix.shape) == 2 and set(atoms_of(normal(norm(matrix) ** 2))) <= present:
+            found += named(scene.try_to(_by_rows, matrix, u), "Cauchy–Schwarz for each row")
     if rooted:
         vectors = distinct([*lengths, *(x for pair in pairs for x in pair)])[:MOST_VECTORS]
         for x, parts in [*_triangles(vectors, partial(_has_sign, scene))][:MOST_TRIANGLES]:
@@ -68,6 +74,11 @@ def norms(scene: Scene) -> list[Fact]:
             fact = scene.try_to(_of_sum, x)
             found += named(fact, "the triangle inequality for $#1$", x)
     return found
+
+
+def _by_rows(search: Search, matrix: Term, u: Term) -> Fact:
+    i = search.known.new_index(matrix.shape[0], matrix, u)
+    return search.kernel.sum(i, _cauchy_squared(search, matrix[i], u))
 
 
 def _of_sum(search: Search, x: Sum | PartialSum) -> Fact:

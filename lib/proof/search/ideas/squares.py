@@ -37,7 +37,7 @@ from ...core.terms import (
     same,
 )
 from ...notation import inner, norm, ones
-from ..atoms import is_root
+from ..atoms import coefficient, is_root
 from ..knowledge import attempt, gap_of
 from ..lemmas import square
 from .scene import Scene, distinct, named, readable, single_atom
@@ -183,19 +183,15 @@ def _completed(scene: Scene, view: _View, p: Polynomial) -> Iterator[Square]:
     for first in _pivots(scene, view, p)[:3]:
         rest, x = p, first
         for _ in range(MOST_VECTORS):
-            a, b = (_coefficient(rest, x, k) for k in (2, 1))
+            a, b = (coefficient(rest, x, k) for k in (2, 1))
             if len(a) > 4 or (inverse := attempt(reciprocal, a)) is None:
                 break
             shift = lowest_terms(scaled(multiply(b, inverse), Fraction(1, 2)))
             yield a, plus([of_atom(atom(x)), shift])
-            rest = plus([_coefficient(rest, x, 0), scaled(multiply(b, shift), Fraction(-1, 2))])
+            rest = plus([coefficient(rest, x, 0), scaled(multiply(b, shift), Fraction(-1, 2))])
             if len(rest) > LONGEST or not (pivots := _pivots(scene, view, lowest_terms(rest))):
                 break
             rest, x = lowest_terms(rest), pivots[0]
-
-
-def _coefficient(p: Polynomial, x: str, k: int) -> Polynomial:
-    return {tuple(y for y in m if y[0] != x): c for m, c in p.items() if dict(m).get(x, 0) == k}
 
 
 def _pivots(scene: Scene, view: _View, p: Polynomial) -> list[str]:
@@ -203,7 +199,7 @@ def _pivots(scene: Scene, view: _View, p: Polynomial) -> list[str]:
     found = []
     for x in atoms_of(p):
         powers = {dict(m).get(x, 0) for m in p}
-        if {1, 2} <= powers <= {0, 1, 2} and any(c > 0 for c in _coefficient(p, x, 2).values()):
+        if {1, 2} <= powers <= {0, 1, 2} and any(c > 0 for c in coefficient(p, x, 2).values()):
             found.append(x)
     if vectors := [x for x in found if x in view.vectors]:
         return vectors

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
-from ...core.atoms import atom, monomial_term
-from ...core.errors import ProofError
+from ...core.atoms import atom, lowest_terms, monomial_term
 from ...core.kernel import Fact
 from ...core.nodes import subterms
 from ...core.normal import normal, opened
@@ -54,6 +53,9 @@ def laws_of_sums(scene: Scene) -> list[Fact]:
         shifted = attempt(normal, Sum(i, body.at(i, i + 1))) or {}
         if present.intersection(atoms_of(shifted)) - set(atoms_of(normal(Sum(i, body)))):
             found += named(scene.try_to(telescope, i, body), "telescoping")
+        for m in (m for m in normal(body) if len(m) == 1 and m[0][0] == i.digest):
+            for k in range(1, m[0][1] + 1):
+                found += named(scene.try_to(telescope, i, i ** (k + 1)), "telescoping")
         few = len(sums) <= 3 and not isinstance(body, Sum)
         if few or any(size is i.size for _, size in places.values()):
             found += named(scene.try_to(one_term, i, body), "one term of a sum")
@@ -142,13 +144,13 @@ def _under_one_sum(
         each = Comparison(add(*parts, *[rest / size] * bool(outside)), goal.relation, readable({}))
         (fact,) = named(kernel.sum(i, prove(_apart(each), scene.facts)), "comparing term by term")
         return scene.search.prove(goal, [fact])
-    if size not in rest.free:
-        raise ProofError("Nothing outside the sum depends on its length.")
-    potential = with_count(rest, size, i)
+    # A bound that does not grow with the sum is shared out as 1/2, 1/6, 1/12, ...
+    potential = with_count(rest, size, i) if size in rest.free else rest * i / (i + 1)
     first = prove(Comparison(potential.at(i, 0), goal.relation, readable({})), scene.facts)
     change = add(*parts, potential.at(i, i + 1), -potential)
     summed = kernel.sum(i, prove(_apart(Comparison(change, weak, readable({}))), scene.facts))
     facts = [first, summed, *named(telescope(kernel, i, potential), "telescoping")]
+    facts += [] if size in rest.free else [prove(rest >= 0, scene.facts) / (size + 1)]
     return scene.search.prove(goal, facts)
 
 
@@ -163,7 +165,7 @@ def _under_one_part(scene: Scene, gap: Polynomial, like: PartialSum, prove: Prov
             parts.append(weight * total.body.at(total.index, s))
         else:
             outside[m] = c
-    share = readable(normal(readable(outside) / (like.stop - like.start)))
+    share = readable(lowest_terms(normal(readable(outside) / (like.stop - like.start))))
     with known.supposing(s >= like.start, s <= like.stop - 1):
         each = prove(
             _apart(
