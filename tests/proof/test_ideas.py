@@ -29,6 +29,7 @@ t, j, s = lp.Index("t", T), lp.Index("j", d), lp.Index("s")
 a, b, q, L = map(lp.Scalar, "abqL")
 u, v, w, y, z = (lp.Vector(name, d) for name in "uvwyz")
 A, f, h = lp.Matrix("A", d, d), lp.Function("f", u), lp.Sequence("h")
+x = lp.Sequence("x", d)
 df = lp.gradient(f)
 SMOOTH = ForAll([y, z], f(y) <= f(z) + inner(df(z), y - z) + L / 2 * norm(y - z) ** 2)
 
@@ -76,6 +77,24 @@ STEPS = [
         "the largest entry",
         inner(u, v) <= norm(u, math.inf) * norm(v, math.inf),
     ),
+    (
+        [q >= 0, q <= 1, norm(u) <= a, norm(v) <= a],
+        norm(q * u + (1 - q) * v) <= a,
+        "a chain of bounds",
+        norm(q * u + (1 + q) * v) <= a,
+    ),
+    ([], norm(A @ u) <= norm(A) * norm(u), "each row", norm(A @ u) <= norm(A)),
+    ([norm(u - v) ** 2 <= 0], u == v, "the length of", u == w),
+    ([], Sum(t, 1 / (t + 1) ** 2) <= 2, "telescoping", Sum(t, 1 / (t + 1) ** 2) <= 1),
+    ([], 6 * Sum(t, t**2) == (T - 1) * T * (2 * T - 1), "telescoping", 6 * Sum(t, t**2) == T**3),
+    ([], log(1 + exp(a)) == a + log(1 + exp(-a)), "laws", log(1 + exp(a)) == log(1 + exp(-a))),
+    ([], log(1 - exp(-1)) <= 0, "log", log(1 - exp(1)) <= 0),
+    (
+        [norm(x[t + 1] - x[t]) <= a],
+        norm(x[T] - x[0]) <= T * a,
+        "induction",
+        norm(x[T] - x[0]) <= a,
+    ),
 ]
 
 
@@ -88,6 +107,50 @@ def test_the_idea_is_found_and_named(given, true, idea, false):
 
 def test_a_step_that_needs_no_idea_names_none():
     assert "search" not in card_of(a + 1 <= b + 1, [a <= b])
+
+
+def _conclude(given, goal, argue, **options):
+    proof = Proof(Statement("Test", {f"h{k}": c for k, c in enumerate(given)}, goal), **options)
+    argue(proof)
+    return proof.qed()
+
+
+def _in_a_case(proof):
+    with proof.suppose(a > 1) as case:
+        proof.step(a**2 > 1, case)
+
+
+def _using(value):
+    return lambda proof: proof.use(Statement("Lemma", {"sign": a >= 0}, a + 1 >= 0), {a: value})
+
+
+@pytest.mark.parametrize(
+    ("given", "goal", "argue"),
+    [
+        ([], ForAll(a, a**2 > 1, [a > 1]), _in_a_case),
+        ([h[t] >= 0], h[0] + 1 >= 0, _using(h[0])),
+        ([ForAll(y, f(y) >= 0)], f(u) + 1 >= 0, _using(f(u))),
+        ([ForAll(y, f(y) > 0)], 1 / f(u) > 0, lambda proof: proof.step(1 / f(u) > 0)),
+    ],
+)
+def test_bookkeeping_may_be_left_out_only_with_ideas(given, goal, argue):
+    assert _conclude(given, goal, argue).ideas
+    with pytest.raises(ProofError):
+        _conclude(given, goal, argue, ideas=False)
+
+
+@pytest.mark.parametrize(
+    ("given", "goal", "argue"),
+    [
+        ([], a**2 > 1, _in_a_case),
+        ([], ForAll(a, a**2 > 1, [a > 0]), _in_a_case),
+        ([h[t] >= 0], h[T] + 1 >= 0, _using(h[T])),
+        ([ForAll(y, f(y) >= 0)], 1 / f(u) >= 0, lambda proof: proof.step(1 / f(u) >= 0)),
+    ],
+)
+def test_bookkeeping_that_fails_is_not_passed_over(given, goal, argue):
+    with pytest.raises(ProofError):
+        _conclude(given, goal, argue)
 
 
 def test_an_exercise_leaves_the_idea_to_the_reader():
@@ -174,6 +237,7 @@ def test_the_new_notation_has_its_usual_values():
         (lambda: sum(u), "total"),
         (lambda: a > 0 and b > 0, "two claims"),
         (lambda: u[1:], "start=1"),
+        (lambda: 0.5**T, "Rational"),
         (lambda: sum(h[k] for k in range(T)), "Sum"),
     ],
 )
