@@ -7,13 +7,12 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 from torch import Tensor
-from torch._functorch import config as compiler_config
 from torch.amp import GradScaler
 
 from lib.ferero import Preference, methods
 
 from ._accumulation import Accumulated, sample_of
-from ._gradients import accumulate
+from ._gradients import accumulate, allow_several_passes
 from ._inputs import Array, Gradient, Parameters, check_finite, parameter_list, to_array
 from ._processes import Processes
 
@@ -70,9 +69,7 @@ class Method:
         self._scaler = scaler if scaler is not None and scaler.is_enabled() else None
         self._distributed = distributed
         self._accumulated: Accumulated | None = None
-        # Else torch.compile reuses a graph's buffers in the first pass, and refuses a second one.
-        # Its error names this switch, which must be off before the model is compiled.
-        compiler_config.donated_buffer = False
+        allow_several_passes()
 
     def state_dict(self) -> dict[str, Any]:
         """Return what the method has learnt so far, as plain values that `torch.save` takes."""

@@ -1,17 +1,20 @@
 """Gradients as lists of tensors, one for each parameter, and the algebra that we need on them."""
 
 import copy
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
+import torch.compiler.config
 from torch import Tensor
+from torch._functorch import config as autograd_config
 
 from ._inputs import Array, Gradient, to_array
 from ._processes import Processes
 
 # Entries widened to float64 at a time, so that they stay in the cache and J is never copied whole.
-_BLOCK = 1 << 18
+_BLOCK = 1 << 16
 
 _DISCONNECTED = (
     "no loss depends on these parameters: were the losses detached, computed under "
@@ -63,10 +66,14 @@ class Jacobian:
     def gram(self) -> Array:
         """Return J Jᵀ, accumulated in float64."""
         gram = np.zeros((self._objectives, self._objectives))
+        alike = defaultdict(list)
         for column in filter(None, self._columns):
-            product = _gram(list(column.values()))
+            pieces = list(column.values())
+            alike[tuple(column), pieces[0].device].append(pieces)
+        for (objectives, _), columns in alike.items():
+            product = _gram(columns)
             with np.errstate(invalid="ignore", over="ignore"):
-                gram[np.ix_(list(column), list(column))] += product
+                gram[np.ix_(objectives, objectives)] += product
         return gram
 
     def combine(self, weights: Array) -> Gradient:
@@ -79,8 +86,21 @@ class Jacobian:
         for column, piece in zip(self._columns, vector, strict=True):
             if piece is not None:
                 for index, gradient in column.items():
-                    products[index] += float(_gram([gradient, piece])[0, 1])
+                    products[index] += float(_gram([[gradient, piece]])[0, 1])
         return products
+
+
+def allow_several_passes() -> None:
+    """Stop `torch.compile` from overwriting a graph's saved tensors in the first backward pass.
+
+    Torch reads the switch as it compiles the caller's forward pass, so it cannot be confined to
+    our calls. The switch also silences torch's own check, so code compiled earlier has to go: that
+    in memory, and that on disk, whose key ignores the switch.
+    """
+    if autograd_config.donated_buffer:
+        autograd_config.donated_buffer = False
+        torch.compiler.config.cache_key_tag += " no donated buffers"
+        torch.compiler.reset()
 
 
 def weighted_gradient(
@@ -110,13 +130,15 @@ def all_finite(gradient: Gradient) -> bool:
 
 
 @torch.no_grad()
-def accumulate(parameters: Sequence[Tensor], gradient: Gradient) -> None:
-    """Add to `.grad`, as `Tensor.backward` does."""
+def accumulate(parameters: Sequence[Tensor], gradient: Gradient, *, shared: bool = True) -> None:
+    """Add to `.grad`, as `Tensor.backward` does. Pieces that are not `shared` may be kept."""
     for parameter, piece in zip(parameters, gradient, strict=True):
         if piece is None:
             continue
         if parameter.grad is None and piece.is_sparse:
             parameter.grad = piece.clone()
+        elif parameter.grad is None and not shared and piece.stride() == parameter.stride():
+            parameter.grad = piece
         elif parameter.grad is None:
             # Copy: autograd may hand two parameters one tensor, or one with other strides.
             parameter.grad = torch.empty_like(parameter).copy_(piece)
@@ -173,16 +195,35 @@ def _flat(tensor: Tensor) -> Tensor:
     return (torch.view_as_real(dense.resolve_conj()) if dense.is_complex() else dense).reshape(-1)
 
 
-def _gram(pieces: Sequence[Tensor]) -> Array:
-    if all(piece.is_sparse for piece in pieces):
-        used = torch.cat([piece.coalesce().indices()[0] for piece in pieces]).unique()
-        pieces = [piece.index_select(0, used) for piece in pieces]
-    rows = [_flat(piece) for piece in pieces]
-    # Apple's GPUs have no float64.
-    device = torch.device("cpu") if rows[0].device.type == "mps" else rows[0].device
-    total = torch.zeros(len(rows), len(rows), dtype=torch.float64, device=device)
-    width = max(1, _BLOCK // len(rows))
-    for parts in zip(*(row.to(device).split(width) for row in rows), strict=True):
-        block = torch.stack(parts).double()
-        total.addmm_(block, block.T)
+def _gram(columns: Sequence[Sequence[Tensor]]) -> Array:
+    """Each column holds one parameter's part of every row. All are on one device."""
+    size, device = len(columns[0]), columns[0][0].device
+    if device.type == "mps":  # Apple's GPUs have no float64.
+        return _gram([[piece.cpu() for piece in column] for column in columns])
+    total = torch.zeros(size, size, dtype=torch.float64, device=device)
+    # Autocast would refuse to join parts of different precisions.
+    with torch.autocast(device.type, enabled=False):
+        for rows in _blocks(columns, max(1, _BLOCK // size)):
+            block = torch.cat([part for row in rows for part in row]).view(size, -1).double()
+            total.addmm_(block, block.T)
     return to_array(total)
+
+
+def _blocks(columns: Sequence[Sequence[Tensor]], width: int) -> Iterator[list[Sequence[Tensor]]]:
+    """Cut large parameters and join small ones, since each operation has a fixed cost."""
+    waiting: list[Sequence[Tensor]] = []
+    filled = 0
+    for pieces in columns:
+        if all(piece.is_sparse for piece in pieces):
+            used = torch.cat([piece.coalesce().indices()[0] for piece in pieces]).unique()
+            pieces = [piece.index_select(0, used) for piece in pieces]
+        rows = [_flat(piece) for piece in pieces]
+        cut = (row.split(width) if row.numel() > width else [row] for row in rows)
+        for parts in zip(*cut, strict=True):
+            waiting.append(parts)
+            filled += parts[0].numel()
+            if filled >= width:
+                yield list(zip(*waiting, strict=True))
+                waiting, filled = [], 0
+    if waiting:
+        yield list(zip(*waiting, strict=True))

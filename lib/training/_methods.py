@@ -62,7 +62,7 @@ class _FromGram(Method):
                 self._restore(so_far.state)
             weights = self._advance(total, gram)
             gradient = jacobian.combine(weights) if jacobian else gradient
-            done = all_finite(gradient)
+            done = _cannot_overflow(scale * weights, gram) or all_finite(gradient)
         finally:
             if not done:
                 self._restore(before)
@@ -70,7 +70,7 @@ class _FromGram(Method):
             return self._overflow(parameters, gradient, values)
         if so_far.jacobian and so_far.weights is not None:
             accumulate(parameters, so_far.jacobian.combine(-so_far.weights))
-        accumulate(parameters, gradient)
+        accumulate(parameters, gradient, shared=jacobian is None)
         self._accumulated = replace(
             so_far, calls=so_far.calls + 1, losses=total, jacobian=jacobian, weights=weights
         )
@@ -83,6 +83,11 @@ class _FromGram(Method):
     def _advance(self, F: Array, gram: Array | None) -> Array:
         assert gram is not None
         return self._rule(F, methods.gram_factor(gram)).weights
+
+
+def _cannot_overflow(weights: Array, gram: Array | None) -> bool:
+    """Whether the weighted sum fits even half precision, which saves a pass over its entries."""
+    return gram is not None and bool(np.abs(weights) @ np.sqrt(1 + gram.diagonal()) < 6e4)
 
 
 class Ferero(_FromGram):

@@ -9,6 +9,7 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 from torch import nn
+from torch._functorch import config as autograd_config
 from torch.utils.checkpoint import checkpoint
 
 from lib import training
@@ -127,6 +128,24 @@ def test_a_compiled_model_takes_a_short_last_batch():
             model.zero_grad()
             method.backward(model(batch).square().mean(0))
         assert_allclose(next(compiled.parameters()).grad, plain[0].weight.grad, atol=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_code_compiled_for_one_backward_pass_is_not_used_again():
+    # With the default backend, which is slow to start, such code gives wrong gradients.
+    autograd_config.donated_buffer = True  # As in a new process.
+    layer, compilations = nn.Linear(3, 2), []
+
+    def backend(graph, _):
+        compilations.append((autograd_config.donated_buffer, torch.compiler.config.cache_key_tag))
+        return graph
+
+    compiled = torch.compile(layer, backend=backend)
+    for _ in range(3):
+        compiled(torch.ones(3))
+        training.MGDA(layer.parameters())
+    (_, old_key), (donates, new_key) = compilations
+    assert not donates and new_key != old_key
 
 
 def test_sparse_adam_takes_a_table_that_the_batch_does_not_use(kind, backward):

@@ -25,4 +25,10 @@ class MGDA(Method):
 
 def least_norm_weights(vectors: Array) -> Array:
     """Return the convex weights that make the shortest combination of the rows."""
+    if len(vectors) == 2 and np.abs(vectors).max() < 1e100:
+        # The nearest point of a segment: each end's weight is the part of the segment beyond it.
+        first, second = vectors
+        parts = np.maximum([second @ (second - first), first @ (first - second)], 0)
+        if parts.sum() > 1e-200:
+            return parts / parts.sum()
     return direction(np.ones(len(vectors)), vectors, _PARETO, domain="simplex").weights
