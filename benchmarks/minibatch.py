@@ -1,9 +1,10 @@
 """`training.Ferero` with no options, against a Lagrangian whose step is tuned for each problem.
 
 Run from the repository root: OMP_NUM_THREADS=1 python -m benchmarks.minibatch
-It takes five minutes. The problems of `unseen` played no part in choosing the default's constants.
+It takes seven minutes. Add the word `seen` for the problems on which the default was designed.
 """
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -16,7 +17,7 @@ from benchmarks.timing import describe_machine, markdown_table
 from lib import training
 from lib.ferero import Preference
 
-STEPS, MEASURED, SEEDS = 1000, 200, 3
+STEPS, MEASURED, SEEDS = 1000, 200, 5
 LAGRANGIAN_STEPS = (0.003, 0.01, 0.03, 0.1, 0.3, 1)
 
 Backward = Callable[[Tensor], object]
@@ -61,23 +62,25 @@ def measure(problem: Problem, method: Callable[..., Backward], seed: int) -> tup
 
 
 def compare(problem: Problem) -> list[object]:
-    def mean(method: Callable[..., Backward]) -> tuple[float, ...]:
-        return tuple(np.mean([measure(problem, method, seed) for seed in range(SEEDS)], axis=0))
+    def runs(method: Callable[..., Backward]) -> np.ndarray:
+        return np.array([measure(problem, method, seed) for seed in range(SEEDS)])
 
-    tuned, step = min((mean(partial(lagrangian, step)), step) for step in LAGRANGIAN_STEPS)
-    results = [
-        mean(partial(lagrangian, 0)),
-        tuned,
-        mean(lambda *arguments: training.Ferero(*arguments).backward),
-    ]
+    lagrangians = {step: runs(partial(lagrangian, step)) for step in LAGRANGIAN_STEPS}
+    step = min(lagrangians, key=lambda step: lagrangians[step][:, 0].mean())
+    default = runs(lambda *arguments: training.Ferero(*arguments).backward)
+    results = runs(partial(lagrangian, 0)), lagrangians[step], default
+    cells = ["{:.4f}, {:.3f}".format(*result.mean(0)) for result in results]
+    # A seed gives both methods the same model and batches, so their runs are compared in pairs.
+    gaps = default - lagrangians[step]
+    errors = gaps.std(0, ddof=1) / np.sqrt(SEEDS)
+    cells += map("{:+.4f} ± {:.4f}".format, gaps.mean(0), errors)
     kind = "linear" if isinstance(problem.model(), nn.Linear) else "network"
     optimizer = type(problem.optimizer([torch.zeros(1)])).__name__
-    cells = [f"{violation:.4f}, {loss:.3f}" for violation, loss in results]
-    return [problem.about, f"{kind}, {optimizer}, {problem.batch}", *cells, step]
+    return [f"{problem.about} ({kind}, {optimizer}, {problem.batch})", step, *cells]
 
 
 if __name__ == "__main__":
     print(describe_machine("torch"))
-    header = ["Problem", "Model, optimizer, batch", "No constraint", "Lagrangian"]
-    for problems in unseen, seen:
-        print(markdown_table([*header, "Default", "Lagrangian's step"], map(compare, problems())))
+    header = ["Problem (model, optimizer, batch)", "Tuned step", "No constraint", "Lagrangian"]
+    header += ["Default", "Difference in violation", "Difference in loss"]
+    print(markdown_table(header, map(compare, seen() if "seen" in sys.argv else unseen())))

@@ -17,16 +17,16 @@ from ._inputs import Array
 
 # Beyond this many objectives, M backward passes at every step cost too much.
 _MOST_FOR_ALGORITHM_1 = 3
-# A multiplier is the sum of the past relative violations, plus the recent one, with these factors.
-_INTEGRAL, _PROPORTIONAL = 0.05, 1.0
+# A multiplier is the sum of the past relative violations, plus the last one, with these factors.
+_INTEGRAL, _PROPORTIONAL = 0.02, 0.5
+# Both grow with the mean violation's number of standard errors, from one up to this many.
+_MOST_URGENT = 5.0
 # The share of the newest step in each running mean.
 _RECENT, _USUAL, _SLOW = 0.2, 0.1, 0.02
-# A relative violation above _LARGE, whose last fall would end it if repeated _HORIZON times, needs
-# time and not a larger multiplier. It is summed at the _WAITING share of the rate.
-_LARGE, _HORIZON, _WAITING = 0.1, 10, 0.1
 # The weighted losses add up to at most this many times the plain ones, which keeps steps bounded.
 _HEAVIEST = 2.0
 _MOST_BOOST = 1e6
+_TINY = 1e-150
 # Losses that turn back at this share of the steps are noisy.
 _NOISY = 0.45
 # Losses that jitter by less than this share of their size are only being rounded.
@@ -44,10 +44,10 @@ class _Memory:
     weights: Array
     integral: Array
     gram: Array
-    # Running means: of F at two rates, and of |F|.
-    recent: Array
+    # Running means: of F, of |F|, and of the variance that noise gives each violation.
     slow: Array
     size: Array
+    noise: Array
     # The last F and its change; the recent share of steps at which F turned back.
     last: Array
     change: Array
@@ -102,14 +102,18 @@ class Feedback:
         if memory.exact:
             memory = self._watch_for_noise(memory, F)
         elif len(self._rows):
-            memory = self._integrate(memory, F)
+            integral = memory.integral + _INTEGRAL * self._gains(memory) * self._violations(F)
+            memory = replace(memory, integral=np.maximum(integral, self._floors))
         steps = memory.steps + 1
+        # A jump from one batch to the next holds the noise twice, and little of any trend.
+        jump = self._rows.reshape(-1, len(F)) @ (F - memory.last)
         self._memory = replace(
             memory,
             steps=steps,
-            recent=_blend(memory.recent, F, max(_RECENT, 1 / steps)),
+            last=F,
             slow=_blend(memory.slow, F, max(_SLOW, 1 / steps)),
             size=_blend(memory.size, np.abs(F), max(_USUAL, 1 / steps)),
+            noise=_blend(memory.noise, jump**2 / 2, max(_SLOW, 1 / steps)),
         )
         return weights
 
@@ -123,6 +127,9 @@ class Feedback:
         if not state:
             self._memory = None
             return
+        if "recent" in state:  # Saved by a release that did not measure the noise.
+            state = {**state, "last": state["recent"], "noise": np.zeros(len(self._rows))}
+            del state["recent"]
         if set(state) != {field.name for field in fields(_Memory)}:
             raise ValueError(f"this is not the state of Ferero: its keys are {sorted(state)}")
         self._preference.sized(len(state["last"]))
@@ -134,8 +141,8 @@ class Feedback:
         self._memory = _Memory(int(steps), bool(exact), turns=float(turns), **arrays)
 
     def _blank(self, F: Array) -> _Memory:
-        zeros, integral, gram = np.zeros_like(F), np.zeros(len(self._rows)), np.zeros([len(F)] * 2)
-        return _Memory(0, True, zeros, integral, gram, F, F, np.abs(F), F, zeros, 0.0)
+        zeros, by_row, gram = np.zeros_like(F), np.zeros(len(self._rows)), np.zeros([len(F)] * 2)
+        return _Memory(0, True, zeros, by_row, gram, F, np.abs(F), by_row, F, zeros, 0.0)
 
     def _watch_for_noise(self, memory: _Memory, F: Array) -> _Memory:
         """Noise turns the losses back at two steps in three, and a smooth path seldom does."""
@@ -145,7 +152,7 @@ class Feedback:
             float(change @ memory.change < -(_JITTER**2)) - memory.turns
         )
         exact = len(F) <= _MOST_FOR_ALGORITHM_1 and turns < _NOISY
-        memory = replace(memory, exact=exact, last=F, change=change, turns=turns)
+        memory = replace(memory, exact=exact, change=change, turns=turns)
         if exact or memory.steps < _SETTLED or not len(self._rows):
             return memory
         integral = np.linalg.lstsq(self._rows.T, memory.weights / self._unit - self._centre)[0]
@@ -153,25 +160,20 @@ class Feedback:
 
     def _steered(self, memory: _Memory) -> Array:
         """Return Aᵀλ_f + Bᵀλ, with λ_f at the centre of its domain."""
-        push = _PROPORTIONAL * self._gains(memory) * self._violations(memory.recent)
+        push = _PROPORTIONAL * self._gains(memory) * self._violations(memory.last)
         weights = self._centre + np.maximum(memory.integral + push, self._floors) @ self._rows
         load = np.abs(weights) @ memory.size
         limit = _HEAVIEST * np.abs(self._centre).max() * memory.size.sum()
         return self._unit * weights * (limit / load if load > limit else 1.0)
 
-    def _integrate(self, memory: _Memory, F: Array) -> _Memory:
-        now, earlier = self._violations(memory.recent), self._violations(memory.slow)
-        large = np.abs(now) > _LARGE * np.sqrt(self._rows**2 @ memory.size**2)
-        falling = now * (now + _HORIZON * (now - earlier)) < 0
-        rates = _INTEGRAL * self._gains(memory) * np.where(large & falling, _WAITING, 1.0)
-        integral = np.maximum(memory.integral + rates * self._violations(F), self._floors)
-        return replace(memory, integral=integral)
-
     def _gains(self, memory: _Memory) -> Array:
-        """Divide by the losses' size. A weight that is large already must move in proportion."""
-        boost = np.abs(self._centre + memory.integral @ self._rows).clip(1, _MOST_BOOST)
+        """Follow a violation quickly where it stands out from the noise, and slowly where not."""
+        error = np.sqrt(memory.noise * max(_SLOW / 2, 1 / memory.steps))
+        score = np.abs(self._violations(memory.slow)) / np.maximum(error, _TINY)
+        # A weight that is large already must move further to have an effect.
+        boost = np.sqrt(np.abs(self._centre + memory.integral @ self._rows).clip(1, _MOST_BOOST))
         sizes = self._rows**2 @ (memory.size / boost)
-        return self._gain / np.where(sizes > 0, sizes, np.inf)
+        return self._gain * score.clip(1, _MOST_URGENT) / np.where(sizes > 0, sizes, np.inf)
 
     def _violations(self, F: Array) -> Array:
         return self._rows @ F + self._offsets

@@ -97,3 +97,29 @@ def test_a_saved_state_continues_the_run(model, stop):
     assert all(weights(first, batch) == weights(resumed, batch) for batch in data[stop:])
     with pytest.raises(ValueError, match="does not fit"):
         training.Ferero(model.parameters()).load_state_dict(first.state_dict())
+
+
+def steps_of_the_multiplier(offset):
+    """Feed in a violation of `offset` ± 0.1, and return how far a late pair of steps moves λ."""
+    x = torch.zeros(2, requires_grad=True)
+    method, weights = training.Ferero([x], Preference(Bh=[1, -1])), []
+    for noise in [0.1, -0.1] * 100:
+        x.grad = None
+        weights.append(method.backward(x + 100 + torch.tensor([offset + noise, 0])).weights[0])
+    return (weights[-1] - weights[-3]) / offset
+
+
+def test_a_violation_that_stands_out_from_the_noise_is_followed_five_times_as_fast():
+    # Two steps of 0.02, over losses that total 200. The standard error is about 0.014.
+    assert steps_of_the_multiplier(0.005) == pytest.approx(2 * 0.02 / 200, rel=0.02)
+    assert steps_of_the_multiplier(0.2) == pytest.approx(5 * 2 * 0.02 / 200, rel=0.02)
+
+
+def test_a_state_without_the_noise_keeps_its_multiplier():
+    state = {"steps": 40, "exact": False, "weights": [3.5, 0.2], "integral": [0.4], "turns": 0.5}
+    state |= {"gram": [[11, 0], [0, 14]], "change": [0.5, 0.5], "last": [2.8, 3.7]}
+    state |= {"recent": [2, 2], "slow": [2, 2], "size": [2, 2]}
+    x = torch.zeros(2, requires_grad=True)
+    method = training.Ferero([x], Preference(Bh=[1, -1]))
+    method.load_state_dict({"format": 1, "rule": "exact", "state": state})
+    assert_allclose(method.backward(x + 2).weights, [1.4, 0.6])
