@@ -235,13 +235,13 @@ def test_the_proof_map_shows_every_statement_and_lights_up_from_the_keyboard(bro
 
 
 def test_the_trust_page_lists_every_cited_or_prose_step_that_a_chapter_shows():
-    listed = parsed(SITE / "book/trust.html").article.text
-    cards = [x for page in PAGES for x in parsed(SITE / page).select(".proof-cited, .proof-prose")]
+    cells = parsed(SITE / "book/trust.html").select("table.trusted td:first-child")
+    listed = tuple(cell.text.rstrip(".") for cell in cells)
+    pages = [x for x in PAGES if re.search(b"proof-(cited|prose)", (SITE / x).read_bytes())]
+    cards = [x for page in pages for x in parsed(SITE / page).select(".proof-cited, .proof-prose")]
     # A step has its reason in its heading, and a statement that is cited whole has it below.
-    reasons = [
-        x.select_one(".proof-heading > :last-child" if x.get("id") else "p + p") for x in cards
-    ]
-    assert reasons and [x.text for x in reasons if x.text not in listed] == []
+    reasons = [x.select_one("strong + strong" if x.get("id") else "p + p").text for x in cards]
+    assert reasons and [text for text in reasons if not text.startswith(listed)] == []
 
 
 @pytest.mark.parametrize("width", [DESKTOP, PHONE])

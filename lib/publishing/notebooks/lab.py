@@ -22,8 +22,8 @@ from lib.publishing.notebooks.references import References
 
 _WRITTEN = ".written.json"  # The cells of each notebook as we wrote it, by their hash.
 _VIEWERS = {"defaultViewers": {"markdown": "Jupytext Notebook", "myst": "Jupytext Notebook"}}
-# Where that extension is installed, it draws a folded solution open.
-_PLAIN_MARKDOWN = {"disabledExtensions": {"jupyterlab-myst": True}}
+# If installed, one draws a folded solution open, and the other's Validate passes a blank answer.
+_MISLEADING = {"disabledExtensions": {"jupyterlab-myst": True, "@jupyter/nbgrader": True}}
 _WELCOME = """# Executable Proofs
 
 Each chapter runs by itself. These copies are yours: one that you have edited is never replaced.
@@ -64,7 +64,7 @@ def open_lab(root: Path, source: Path | None = None, browser: bool = True) -> No
     settings = root / "_build" / "lab"  # so that the user's own settings are left alone
     if source is None:
         first = write_notebooks(root)
-        write_atomically(settings / "labconfig/page_config.json", json.dumps(_PLAIN_MARKDOWN))
+        write_atomically(settings / "labconfig/page_config.json", json.dumps(_MISLEADING))
         paths = [str(settings), os.environ.get("JUPYTER_CONFIG_PATH")]
         os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     elif (first := source.resolve()).is_file() and first.is_relative_to(root):
