@@ -227,7 +227,7 @@ def test_the_proof_map_shows_every_statement_and_lights_up_from_the_keyboard(bro
     statement.get_by_role("button").press("Enter")
     owners = {urlsplit(part["url"]).fragment: x["id"] for x in rows for part in x["parts"]}
     lit = {owners[name] for name in page.locator("li.lit").evaluate_all(ids)}
-    assert lit >= {row["id"], *row["rests_on"]} and len(lit) < len(rows) / 2
+    assert lit == {row["id"], *row["rests_on"]}
     page.keyboard.press("Escape")
     assert page.locator(".proof-map .lit").count() == 0
     page.keyboard.press("Tab")

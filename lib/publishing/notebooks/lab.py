@@ -74,9 +74,9 @@ def open_lab(root: Path, source: Path | None = None, browser: bool = True) -> No
     else:
         raise BuildError(f"{source} is not a file of the book at {root}.")
 
-    start = f"--LabApp.default_url=/lab/tree/{quote(first.relative_to(root).as_posix())}"
-    from jupyterlab.labapp import LabApp
+    from jupyterlab.labapp import LabApp  # It is an extra, and reads the variables above.
 
+    start = f"--LabApp.default_url=/lab/tree/{quote(first.relative_to(root).as_posix())}"
     options = ["--allow-root", f"--ServerApp.root_dir={root}", start]
     LabApp.launch_instance(options if browser else [*options, "--no-browser"])
 
