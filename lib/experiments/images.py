@@ -137,12 +137,13 @@ PRESETS = {
         seeds=1,
     ),
     "standard": Study(
-        "Multi-Fashion, 300 steps, three seeds, tuned rates; eight minutes",
-        {"multi-fashion": partial(Images, "multi-fashion", 120_000, 3_000)},
+        "Multi-Fashion, one epoch, three seeds, tuned rates; 45 minutes",
+        {"multi-fashion": partial(Images, "multi-fashion", 120_000, 10_000)},
         _PREFERENCES,
-        _methods(Settings("linear", 300, 64, 0.05, clip=2), **_FIRM),
+        # The authors' c_h, and 25 times their multiplier step, for a 25th as many steps.
+        _methods(Settings("linear", 1875, 64, 0.03, clip=2), multiplier_step=2.5e-4, ch=0.5),
         seeds=3,
-        rates=(0.02, 0.06, 0.18),
+        rates=(0.01, 0.03, 0.09),
         tune_on=["ray at 45 degrees"],
     ),
     "paper": Study(
