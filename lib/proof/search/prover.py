@@ -47,6 +47,10 @@ class NotFound(ProofError):
         return f"No combination of the facts gives {self.args[0]}."
 
 
+class Refuted(NotFound):
+    """Values were found at which the claim is false."""
+
+
 class Unknown(ProofError):
     """A side condition is not at hand."""
 
@@ -141,14 +145,17 @@ class Search:
         """Prove the claim from the facts, and failing that look for the idea that is missing."""
         try:
             return self.prove(claim, using)
-        except ProofError:
+        except ProofError as plain:
             if self.finder is None:
                 raise
-            if (fact := attempt(self.finder, claim, [*using])) is None:
-                if any(isinstance(x.claim, ForAll) and x.claim.symbols for x in using):
-                    raise NotFound(claim) from None  # Its instances have been tried.
-                raise
-        return fact
+            try:
+                return self.finder(claim, [*using])
+            except NotFound as wider:
+                # The first complaint may no longer hold: of a ForAll, or of an undefined term.
+                rules = any(isinstance(x.claim, ForAll) and x.claim.symbols for x in using)
+                defined = isinstance(claim, Comparison) and attempt(self.kernel.defined, claim)
+                stale = rules or isinstance(wider, Refuted) or isinstance(defined, frozenset)
+                raise wider if stale else plain from None
 
     def with_ideas(self, claim: Claim, using: list[Fact]) -> Fact:
         """A hypothesis of a lemma, which may also be an instance of a known fact."""

@@ -36,7 +36,7 @@ from ..gathering import FAIR, QUICK
 from ..induction import climb
 from ..knowledge import attempt, comparisons, general_indices, strict, variables_of
 from ..lemmas import vanishes
-from ..prover import NotFound, Search
+from ..prover import NotFound, Refuted, Search
 from . import exponentials
 from .bounds import chained
 from .equalities import Rewriting, equal_arguments, replaced
@@ -60,7 +60,7 @@ class Finder:
         """Every way is tried with small linear programs, before any is with larger ones."""
         search = self.search
         if is_plainly_false(search, claim):
-            raise NotFound(claim)
+            raise Refuted(claim)
         with search.effort.limited_to(EFFORT), search.known.for_now():
             for self._rounds in QUICK, FAIR:
                 with search.effort.limited_to(
@@ -91,11 +91,14 @@ class Finder:
         rules = [fact for fact in using if isinstance(fact.claim, ForAll)]
         scene = Scene(search, claim, comparisons(using))
         with search.known.for_now():
-            note_instances(scene)
-            if attempt(kernel.defined, claim) is None:
-                with search.leaning_on(using, self._side_condition):
-                    kernel.defined(claim)
+            self._define(scene, using)
             return self._first(claim, [*self._ways(scene, rules, depth)])
+
+    def _define(self, scene: Scene, using: list[Fact]) -> None:
+        note_instances(scene)
+        if attempt(self.kernel.defined, scene.goal) is None:
+            with self.search.leaning_on([], lambda claim, _: self._side_condition(claim, using)):
+                self.kernel.defined(scene.goal)
 
     def _side_condition(self, claim: Claim, using: list[Fact]) -> Fact:
         known, effort = self.search.known, self.search.effort
@@ -113,7 +116,7 @@ class Finder:
         """Only the last way may take all the effort that is left."""
         effort = self.search.effort
         for way in ways:
-            with effort.limited_to(effort.left / (1 if way is ways[-1] else 2)):
+            with effort.limited_to(effort.left * (1 if way is ways[-1] else 0.6)):
                 if (fact := attempt(way)) is not None:
                     return self.kernel.restate(claim, fact)
             effort.spend(0)
@@ -231,12 +234,14 @@ class Finder:
         calls = [x for x in parts if isinstance(x, Call) and x.function.is_sequence]
         sums = [x for x in parts if isinstance(x, Sum) and x.index in x.body.free]
         counted_sums = [x for x in sums if not x.body.symbols_of(Variable, Function)]
-        if not (recurs and calls or counted_sums or any(isinstance(x, PartialSum) for x in parts)):
+        partial_sums = [x for x in parts if isinstance(x, PartialSum)]
+        ends = any(x.index.size in call.free for x in sums for call in calls)
+        if not (recurs and calls or counted_sums or partial_sums or ends):
             return
         k = self.search.known.new_index(ENDLESS, goal, *(fact.claim for fact in facts))
         spots = distinct(x.arguments[0] for x in calls if is_integer(x.arguments[0]))
         plans: list[tuple[Comparison | None, Term, Term]] = []
-        ranges = [x.index.size for x in sums] + [x.stop for x in parts if isinstance(x, PartialSum)]
+        ranges = [x.index.size for x in sums] + [x.stop for x in partial_sums]
         moving = frozenset().union(*(x.free for x in (*spots, *ranges)))
         for t in [x for x in goal.symbols_of(Index) if x in moving][:1]:
             plans.append((goal.at(t, k), ZERO, t))
@@ -268,7 +273,8 @@ class Finder:
         base = self._prove(claim.at(k, start), facts, 0)
         onward = ForAll((k,), (k >= start, k + 1 <= end, claim), claim.at(k, k + 1))
         step = self._prove(onward, facts, depth)
-        fact = climb(self.search, partial(claim.at, k), start, end, base, step)
+        with self.search.leaning_on([], lambda side, _: self._side_condition(side, facts)):
+            fact = climb(self.search, partial(claim.at, k), start, end, base, step)
         return self.kernel.restate(goal, *named(fact, "induction from $#1$ to $#2$", start, end))
 
 

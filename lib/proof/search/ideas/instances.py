@@ -11,6 +11,7 @@ from ...core.nodes import subterms
 from ...core.normal import normal
 from ...core.polynomials import as_constant, atoms_of
 from ...core.terms import (
+    ENDLESS,
     ZERO,
     Call,
     Claim,
@@ -128,7 +129,7 @@ def _points(x: Variable | Index, rule: ForAll, terms: list[Term], guess: bool) -
     ]
     yield from matched
     if isinstance(x, Index):
-        yield from (i for i in terms if isinstance(i, Index) and i.size is x.size)
+        yield from (i for i in terms if isinstance(i, Index) and i.size in {x.size, ENDLESS})
     elif not any(pattern is x for _, pattern in slots) or guess and len(distinct(matched)) < 2:
         operands = [y for z in terms if isinstance(z, Named) for y in z.operands]
         plain = [y for y in terms if isinstance(y, Variable | Call | Gradient)]

@@ -1,5 +1,6 @@
 """Cauchy–Schwarz and the triangle inequality, for the vectors that a step speaks of."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -12,6 +13,7 @@ from ...core.polynomials import Monomial, Polynomial, atoms_of, multiply, plus, 
 from ...core.terms import (
     Abs,
     Add,
+    ArgMax,
     Divide,
     Entries,
     Index,
@@ -27,6 +29,7 @@ from ...core.terms import (
     same,
 )
 from ...notation import inner, norm, ones
+from ...rules.indices import largest
 from ...rules.sums import partial_sum, sum_between
 from ..atoms import is_root
 from ..knowledge import attempt, strict
@@ -64,6 +67,12 @@ def norms(scene: Scene) -> list[Fact]:
     for matrix, u in (x.children for x in lengths if isinstance(x, MatMul) and len(x.shape) == 1):
         if len(matrix.shape) == 2 and set(atoms_of(normal(norm(matrix) ** 2))) <= present:
             found += named(scene.try_to(_by_rows, matrix, u), "Cauchy–Schwarz for each row")
+    summed = [x.array.operand for x in scene.of_kind(Total) if isinstance(x.array, Abs)]
+    peaked = [x.vector.operand for x in scene.of_kind(ArgMax) if isinstance(x.vector, Abs)]
+    for a, b in ((a, b) for a in summed for b in peaked if same(a.shape, b.shape)):
+        for side in a, -a:
+            fact = scene.try_to(in_general, _holder, side, b)
+            found += named(fact, "Hölder's inequality for $#1$ and $#2$", a, b)
     if rooted:
         vectors = distinct([*lengths, *(x for pair in pairs for x in pair)])[:MOST_VECTORS]
         for x, parts in [*_triangles(vectors, partial(_has_sign, scene))][:MOST_TRIANGLES]:
@@ -74,6 +83,13 @@ def norms(scene: Scene) -> list[Fact]:
             fact = scene.try_to(_of_sum, x)
             found += named(fact, "the triangle inequality for $#1$", x)
     return found
+
+
+def _holder(proof: Searching, u: Term, v: Term) -> Fact:
+    """<u, v> <= ‖u‖₁ ‖v‖∞."""
+    i, peak = proof.search.known.new_index(u.shape[0], u, v), norm(v, math.inf)
+    each = proof.search.prove(u[i] * v[i] <= abs(u[i]) * peak, [largest(proof, abs(v))])
+    return proof.kernel.sum(i, each)
 
 
 def _by_rows(search: Search, matrix: Term, u: Term) -> Fact:

@@ -13,6 +13,7 @@ from ...core.terms import (
     Abs,
     ArgMax,
     Comparison,
+    Divide,
     Index,
     Multiply,
     Named,
@@ -87,7 +88,7 @@ def _potentials(scene: Scene) -> list[Fact]:
         scalars = [x for x in moving if not x.shape and x.free <= formula.free]
         values = {frozenset(normal(x).items()) for x in scalars}
         both = [x for x in scalars if frozenset(normal(x.at(i, i + 1)).items()) in values]
-        for x in [x for x in both if isinstance(x, WholePower | Named | Multiply)][-3:]:
+        for x in [x for x in both if isinstance(x, WholePower | Named | Multiply | Divide)][-3:]:
             found += named(scene.try_to(telescope, i, x), "telescoping")
     return found
 
