@@ -18,7 +18,7 @@ from benchmarks.timing import describe_machine, markdown_table
 ROOT = Path(__file__).parents[1]
 RUN = """
 import json, sys, time
-import lib.proof, matplotlib.pyplot, scipy.optimize
+import lib.proof, cvxpy, matplotlib.pyplot, myst_nb, scipy.optimize
 cells, names, start = json.load(sys.stdin), {}, time.process_time()
 for cell in cells:
     exec(cell, names)
@@ -27,7 +27,7 @@ print("", time.process_time() - start)
 
 
 def seconds(tree: Path, cells: list[str]) -> float | None:
-    """Processor time in a new process, imports apart. None if a cell fails."""
+    """Processor time in a new process, less that of loading libraries. None if a cell fails."""
     command = [sys.executable, "-c", RUN]
     run = subprocess.run(command, input=json.dumps(cells), cwd=tree, capture_output=True, text=True)
     return None if run.returncode else float(run.stdout.split()[-1])

@@ -74,7 +74,7 @@ STEPS = [
     (
         [],
         inner(u, v) <= norm(u, 1) * norm(v, math.inf),
-        "the largest entry",
+        "Hölder",
         inner(u, v) <= norm(u, math.inf) * norm(v, math.inf),
     ),
     (

@@ -11,9 +11,9 @@ import numpy as np
 from ..core import terms
 from ..core.errors import ProofError, require
 from ..core.terms import Function, Term
+from ..effort import Effort
 from ..instances.numbers import Array
 from . import families
-from .effort import Effort
 from .unknowns import Bound, Cell, Unknowns
 
 ENTRIES_PER_UNIT = 1500  # of effort

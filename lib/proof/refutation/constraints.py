@@ -11,10 +11,10 @@ import numpy as np
 
 from ..core.nodes import subterms
 from ..core.terms import ENDLESS, Call, Claim, Comparison, ForAll, Index, Term, Variable
+from ..effort import Effort
 from ..instances.numbers import Array
 from .batch import Batch, flat
 from .definitions import definitions
-from .effort import Effort
 from .problem import Problem
 from .unknowns import Bound, Unknowns
 

@@ -5,8 +5,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from ..core.analysis import is_endless
 from ..core.terms import Call, Claim, Comparison, Entries, ForAll, Index, Item, Term, Variable
+from ..effort import Effort
 from .batch import Batch
-from .effort import Effort
 from .unknowns import Bound, Cell, Unknowns
 
 

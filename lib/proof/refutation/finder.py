@@ -10,17 +10,17 @@ import numpy as np
 from ..core.errors import ProofError
 from ..core.nodes import subterms
 from ..core.terms import ENDLESS, Claim, ForAll, Function, Index, InWords, Size, Symbol, Variable
+from ..effort import Effort, Exhausted, at_most_calls
 from ..instances.instance import Instance
 from ..instances.numbers import Array
 from .constraints import Constraints
 from .descent import descend
-from .effort import Effort, Exhausted, at_most_calls
 from .families import FAMILIES, Family
 from .problem import Counterexample, Problem
 from .rounding import exactly, rounded
 from .unknowns import Unknowns
 
-EFFORT, EXACT_CHECK = 100_000, 2500  # the first is about a second
+EFFORT, EXACT_CHECK = 100_000, 2500  # small array operations; the first is about a second
 MOST_CALLS = 1_000_000  # of Python functions in one exact check, which is about as long
 DRAWS, STARTS, MOST_UNKNOWNS, PASSES = 300, 8, 160, 3
 MARGINS = 0.3 * 0.6 ** np.arange(22)

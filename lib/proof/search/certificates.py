@@ -7,13 +7,13 @@ exactly.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 from ..core.polynomials import Monomial, Polynomial, Rational, times
+from ..effort import Effort
 from .atoms import divides
 from .linear_program import sparse_solution
 
@@ -34,51 +34,13 @@ class Column(NamedTuple):
     entries: Polynomial
 
 
-class Exhausted(Exception):
-    """The effort is spent. It is no `ProofError`, so that it ends the whole search."""
-
-
-class Effort:
-    """Work is counted, not timed, so that a busy machine finds the same proofs."""
-
-    left = math.inf
-
-    @property
-    def widest(self) -> int:
-        """The most columns for one linear program."""
-        return MOST_COLUMNS if self.left == math.inf else MOST_COLUMNS // 4
-
-    def spend(self, amount: int) -> None:
-        self.left -= amount
-        if self.left < 0:
-            raise Exhausted
-
-    @contextmanager
-    def uncounted(self) -> Iterator[None]:
-        before, self.left = self.left, math.inf
-        try:
-            yield
-        finally:
-            self.left = before
-
-    @contextmanager
-    def limited_to(self, amount: float) -> Iterator[None]:
-        """Leave the block once this much is spent."""
-        kept = max(self.left - amount, 0)
-        self.left = min(self.left, amount)
-        try:
-            with suppress(Exhausted):
-                yield
-        finally:
-            self.left += kept
-
-
 def certificates(
     gaps: Sequence[tuple[Polynomial, str]], sign_of: SignOf, rounds: int, effort: Effort
 ) -> Iterator[list[tuple[Column, Fraction]]]:
     """Try the facts as they are, then ever more products that reach the first fact's monomials."""
     columns: dict[tuple[int, Monomial], Column] = {}
     sign_of = cache(sign_of)
+    widest = MOST_COLUMNS if effort.left == math.inf else MOST_COLUMNS // 4
 
     def add(source: int, multiplier: Monomial) -> None:
         gap, relation = gaps[source] if source >= 0 else ({ONE: 1}, ">")
@@ -109,7 +71,7 @@ def certificates(
         effort.spend(len(columns) + 2 * len(terms) + 20)
         if weights := solve([*columns.values()]):
             yield weights
-        if not remaining or len(columns) >= effort.widest:
+        if not remaining or len(columns) >= widest:
             return
         # The other monomials must cancel too, but chasing them by division would never end.
         others = {m for column in columns.values() for m in column.entries} - targets - divided
@@ -125,7 +87,7 @@ def certificates(
         reached |= targets
         divided |= others
         for key in sorted(wanted, key=lambda key: (sum(abs(k) for _, k in key[1]), key)):
-            if len(columns) < effort.widest:
+            if len(columns) < widest:
                 add(*key)
             if key in columns and key in chased:
                 targets |= columns[key].entries.keys()

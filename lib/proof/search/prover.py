@@ -29,8 +29,9 @@ from ..core.terms import (
     same,
     term,
 )
+from ..effort import Effort
 from .atoms import atoms_in
-from .certificates import Column, Effort, certificates, plain_sum
+from .certificates import Column, certificates, plain_sum
 from .gathering import QUICK, THOROUGH, Gatherer
 from .knowledge import Knowledge, add_up, attempt, comparisons, gap_of, strict
 from .limits import Limits, is_analytic

@@ -1,8 +1,9 @@
 """Limits on a search, which are counted and not timed, so that a slow machine finds as much."""
 
+import math
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import FrameType
 
 
@@ -11,15 +12,34 @@ class Exhausted(BaseException):
 
 
 class Effort:
-    """A unit is about one small array operation."""
+    """What a search may still spend, in units of its own."""
 
-    def __init__(self, units: float) -> None:
+    def __init__(self, units: float = math.inf) -> None:
         self.left = units
 
     def spend(self, units: float) -> None:
         self.left -= units
         if self.left < 0:
             raise Exhausted
+
+    @contextmanager
+    def uncounted(self) -> Iterator[None]:
+        before, self.left = self.left, math.inf
+        try:
+            yield
+        finally:
+            self.left = before
+
+    @contextmanager
+    def limited_to(self, amount: float) -> Iterator[None]:
+        """Leave the block once this much is spent."""
+        kept = max(self.left - amount, 0)
+        self.left = min(self.left, amount)
+        try:
+            with suppress(Exhausted):
+                yield
+        finally:
+            self.left += kept
 
 
 @contextmanager
