@@ -202,7 +202,7 @@ def show_as_card(error_type: type[Exception]) -> None:
 
     def render(error: Exception) -> list[str]:
         show(refusal(error))
-        return [f"{type(error).__name__}: the cell stopped at this refusal."]
+        return [f"{error_type.__name__}: the cell stopped at this refusal."]
 
     error_type._render_traceback_ = render  # type: ignore[attr-defined]
 

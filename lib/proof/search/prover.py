@@ -154,8 +154,10 @@ class Search:
             except NotFound as wider:
                 # The first complaint may no longer hold: of a ForAll, or of an undefined term.
                 rules = any(isinstance(x.claim, ForAll) and x.claim.symbols for x in using)
-                defined = isinstance(claim, Comparison) and attempt(self.kernel.defined, claim)
-                stale = rules or isinstance(wider, Refuted) or isinstance(defined, frozenset)
+                needs = (
+                    attempt(self.kernel.defined, claim) if isinstance(claim, Comparison) else None
+                )
+                stale = rules or isinstance(wider, Refuted) or needs is not None
                 raise wider if stale else plain from None
 
     def with_ideas(self, claim: Claim, using: list[Fact]) -> Fact:
