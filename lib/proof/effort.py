@@ -1,5 +1,6 @@
 """Limits on a search, which are counted and not timed, so that a slow machine finds as much."""
 
+import inspect
 import math
 import sys
 from collections.abc import Iterator
@@ -49,7 +50,7 @@ def at_most_calls(calls: int) -> Iterator[None]:
 
     def count(frame: FrameType, *_: object) -> None:
         effort.left -= 1
-        if effort.left < 0 and frame.f_code.co_name == "__new__":  # and so not in a finaliser
+        if effort.left < 0 and _can_be_stopped(frame):
             raise Exhausted
 
     sys.settrace(count)
@@ -57,3 +58,9 @@ def at_most_calls(calls: int) -> Iterator[None]:
         yield
     finally:
         sys.settrace(before)
+
+
+def _can_be_stopped(frame: FrameType) -> bool:
+    """A finaliser or a closing generator would swallow the exception. sympy has no finalisers."""
+    in_sympy: bool = frame.f_globals.get("__name__", "").startswith("sympy.")
+    return in_sympy and not frame.f_code.co_flags & inspect.CO_GENERATOR

@@ -4,9 +4,11 @@ import runpy
 from pathlib import Path
 
 import pytest
+import sympy as sp
 
 import lib.proof as lp
 from lib.proof import ForAll, Proof, ProofError, Statement, norm
+from lib.proof.effort import Exhausted, at_most_calls
 from lib.proof.refutation.finder import find
 from lib.proof.refutation.problem import Problem
 
@@ -100,3 +102,9 @@ def test_the_facts_that_are_missing_are_named():
 def test_a_true_step_that_is_out_of_reach_is_not_found():
     text = refusal(start(a > 0), lp.sin(a) * lp.cos(a) < a, "h0")
     assert text.startswith("Neither a proof nor a counterexample")
+
+
+def test_the_limit_on_calls_stops_sympy_within_polynomial_arithmetic():
+    dense = sp.Poly(sp.swinnerton_dyer_poly(4, sp.Symbol("x"))).rep.to_list()
+    with pytest.raises(Exhausted), at_most_calls(50):
+        sp.polys.factortools.dup_zz_factor(dense, sp.ZZ)
