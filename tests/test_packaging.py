@@ -81,6 +81,7 @@ def test_each_part_imports_only_what_its_extras_install(parts, extras):
     modules = {x for x in graph.modules if x.removeprefix("lib.").split(".")[0] in parts.split()}
     imported = {x for module in modules for x in graph.find_modules_directly_imported_by(module)}
     providers, available = metadata.packages_distributions(), installed_by(*extras)
+    available |= {"jupyterlab"}  # `lab` looks for it before importing it, and names its extra.
     assert [
         name
         for name in imported - sys.stdlib_module_names

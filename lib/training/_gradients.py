@@ -14,7 +14,7 @@ from ._inputs import Array, Gradient, to_array
 from ._processes import Processes
 
 # Entries widened to float64 at a time, so that they stay in the cache and J is never copied whole.
-_BLOCK = 1 << 16
+_BLOCK = 1 << 17
 
 _DISCONNECTED = (
     "no loss depends on these parameters: were the losses detached, computed under "

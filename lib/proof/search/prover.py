@@ -149,16 +149,17 @@ class Search:
         except ProofError as plain:
             if self.finder is None:
                 raise
+            was_defined = self._is_defined(claim)
             try:
                 return self.finder(claim, [*using])
             except NotFound as wider:
                 # The first complaint may no longer hold: of a ForAll, or of an undefined term.
                 rules = any(isinstance(x.claim, ForAll) and x.claim.symbols for x in using)
-                needs = (
-                    attempt(self.kernel.defined, claim) if isinstance(claim, Comparison) else None
-                )
-                stale = rules or isinstance(wider, Refuted) or needs is not None
-                raise wider if stale else plain from None
+                mended = not was_defined and self._is_defined(claim)
+                raise wider if rules or mended or isinstance(wider, Refuted) else plain from None
+
+    def _is_defined(self, claim: Claim) -> bool:
+        return isinstance(claim, Comparison) and attempt(self.kernel.defined, claim) is not None
 
     def with_ideas(self, claim: Claim, using: list[Fact]) -> Fact:
         """A hypothesis of a lemma, which may also be an instance of a known fact."""
