@@ -66,6 +66,7 @@ admissible = Statement(
         "local decay": ForAll(a, growth >= 0, given=[a <= 0]),
     },
     conclusion={
+        "tangents": ForAll([a, b], ell(b) >= ell(a) + slope(a) * (b - a)),
         **DECAY,
         "the pull vanishes": Tends(a * slope(a), 0, leftwards),
         "bounded ratio": ForAll(

@@ -18,6 +18,7 @@ from lib.proof import (
     inner,
     norm,
     oo,
+    total,
 )
 
 from ..calculus import MONOTONE, g
@@ -49,6 +50,10 @@ def margins(time: Term | int) -> Term:
 
 def turns_to(target: Term) -> Claim:
     return Tends(w[t] / norm(w[t]), target / norm(target), t)
+
+
+def moves_along(target: Term) -> Claim:
+    return Tends((w[t + 1] - w[t]) / eta[t], target, t)
 
 
 above_tangent = psi(p) - psi(z) - inner(grad(z), p - z)
@@ -88,7 +93,12 @@ leaves_0 = Eventually(t, norm(w[t]) > 0)
 lemma_1 = Statement(
     "The limit of gradient descent",
     hypotheses=ANY_TAIL | DATA | SEPARABLE | DESCENT | SOLVES_4,
-    conclusion={"not zero": norm(w_bar) > 0, "in the end": leaves_0, "limit": turns_to(w_bar)},
+    conclusion={
+        "not zero": norm(w_bar) > 0,
+        "in the end": leaves_0,
+        "velocity": moves_along(w_bar),
+        "limit": turns_to(w_bar),
+    },
     id="bias:lemma-1",
     published="JMLR Lemma 2",
     source=SOURCE,
@@ -114,10 +124,11 @@ rate = lemma_1.with_part(
 )
 
 WITH_TAIL = group("The loss meets Assumption 1, with tail $r$", ASSUMPTION_1 | SMOOTH)
+SOLUTION = (q >= 0, total(q**r) == 1, SOLVES_P["optimal"])
 reaches_p = Statement(
     "Gradient descent solves the relaxed program",
     hypotheses=WITH_TAIL | DATA | SEPARABLE | DESCENT,
-    conclusion=Exists(q, *SOLVES_P.values(), norm(w_bar) > 0, leaves_0, turns_to(w_bar)),
+    conclusion=Exists(q, *SOLUTION, *lemma_1.conclusions.values()),
     id="book:descent-solves-p",
     source="Lemmas 1 and 2 of Lai and Muthukumar, joined",
 )

@@ -130,6 +130,7 @@ in_the_limit = lemma_3.with_part(
         "nor are the weights": ForAll([], norm(w[time]) > 0, given=waited),
         "the clock has started": ForAll([], H[time] > 0, given=waited),
         "rate": ForAll([], dist(w[time], g_bar) ** 2 <= 2 * lag / H[time], given=waited),
+        "the steps": Tends(g(time), g_bar, time),
         "in the end": Eventually(time, norm(w[time]) > 0),
         "limit": Tends(w[time] / norm(w[time]), g_bar / gamma, time),
     },

@@ -28,13 +28,10 @@ def below_the_errors(labels: Term) -> dict[str, Claim]:
     }
 
 
+NEARLY_EQUAL = sqrt(n) * dist(q, ones(n)) <= radius
 proposition_17 = Statement(
     "The weights cannot be much more nearly equal",
-    PROBLEM
-    | SLOPE
-    | CEILING
-    | below_the_errors(y)
-    | {"nearly equal": sqrt(n) * dist(q, ones(n)) <= radius},
+    PROBLEM | SLOPE | CEILING | below_the_errors(y) | {"nearly equal": NEARLY_EQUAL},
     dist(q, ones(n)) >= least / (2 * sqrt(n)),
     id="jmlr:proposition-17",
     source=PUBLISHED,

@@ -20,7 +20,7 @@ from lib.proof import (
     total,
 )
 
-from . import converse
+from . import converse, lower_bound
 from .conjugate_domain import c
 from .interpolation import ONE_THIRD, epsilon
 from .multiclass_interpolation import FITS_CODES, B, C, K, W_mni, k
@@ -97,6 +97,22 @@ adjusted = proposition_15.with_part(
     POLYNOMIAL | {"orthogonal": G == diag(D), "no example is zero": D > 0},
     X @ (X.T @ (c_k * rescaled(r_m))) == converse.Z ** (-1 / r_m) * c_k * D ** (1 / (m + 2)),
     title="Each class interpolates adjusted codes",
+)
+
+
+unevenness = dist(Q.T[k], ones(n))
+OF_THE_CLASS = [
+    *lower_bound.below_the_errors(c_k).values(),
+    sqrt(n) * unevenness <= lower_bound.radius,
+]
+uneven = ForAll([], unevenness >= lower_bound.least / (2 * sqrt(n)), given=OF_THE_CLASS)
+corollary_18 = Statement(
+    "No class's weights can be much more nearly equal",
+    TAIL | one_vs_all(r) | lower_bound.SLOPE | lower_bound.CEILING,
+    {"not zero": norm(Q.T[k]) > 0, "uneven": uneven},
+    id="jmlr:corollary-18",
+    source=PUBLISHED,
+    verdict="holds",
 )
 
 

@@ -12,15 +12,27 @@ import sympy as sp
 from lib.proof import Statement, Term, check_symbolic
 
 from ..calculus import g
+from . import admissible, lower_bound
 from . import concentration as chance
 from .conjugate_domain import SHAPE, ell, psi
 from .converse import D, m
 from .descent import SMOOTH, H, beta, eta, w
+from .interpolation import lam
 from .notation import X, b, n, r, y
 from .tails import inverse
 
-p1, p2 = sp.symbols("p1 p2", real=True)
+p1 = sp.Symbol("p1", real=True)
 share, budget = sp.symbols("a t", positive=True)
+
+# Orthogonal examples that the exponential loss weighs as 4 : 5, and their lower bound's constants.
+FOUR_TO_FIVE: dict[Term, Any] = {
+    X: sp.diag(1, 2 / sp.sqrt(5)),
+    lam: Fraction(1, 2),
+    lower_bound.radius: Fraction(1, 2),
+    lower_bound.slope: 0,
+    lower_bound.L: 1,
+    lower_bound.least: sp.sqrt(2) / 10,
+}
 
 
 class Example(NamedTuple):
@@ -48,24 +60,39 @@ def steps_of(size: Fraction | int) -> dict[Term, Any]:
     return {eta: lambda k: size, H: lambda k: k * size}
 
 
-def exponential_loss(statement: Statement) -> Example:
-    """The exponential loss, on one or two terms."""
-    e1, e2 = sp.exp(p1), sp.exp(p2)
+def exponential_loss(statement: Statement, terms: int = 2) -> Example:
+    """The exponential loss, on this many terms or fewer."""
+    point = sp.symbols(f"p:{terms}", real=True)
+    losses = sp.Matrix(point).applyfunc(sp.exp)
+    softmax = losses / sum(losses)
     curvature = check_symbolic(
         statement,
-        r"The Hessian of $\psi$ is $q_1 q_2 (1, -1)(1, -1)^\top$, where $q_1 q_2 \le 1/4$",
-        sp.hessian(sp.log(e1 + e2), [p1, p2]),
-        e1 * e2 / (e1 + e2) ** 2 * sp.Matrix([[1, -1], [-1, 1]]),
+        r"The Hessian of $\psi$ is the softmax's covariance, so its curvature is a variance",
+        sp.hessian(sp.log(sum(losses)), point),
+        sp.diag(*softmax) - softmax * softmax.T,
     )
     ratio = sp.exp(sp.log(share * budget)) / budget
     checks = {
         "convex sum": curvature,
         "smooth": curvature,
-        "convex loss": check_symbolic(statement, r"$\ell'' > 0$", e1.diff(p1, 2) > 0),
+        "convex loss": check_symbolic(statement, r"$\ell'' > 0$", sp.exp(p1).diff(p1, 2) > 0),
         "tail": check_symbolic(statement, "The tail function is $g(a) = a$", ratio, share),
     }
     loss = {ell: sp.exp, inverse: sp.log, psi: lambda x: sp.log(sum(map(sp.exp, x)))}
     return Example({**loss, beta: 1, r: 1, g: lambda a: a}, checks)
+
+
+def light_tail(statement: Statement, name: str) -> Example:
+    """The exponential or the logistic loss, with its derivatives, inverse and generalised sum."""
+    loss, undo = {
+        "exponential": (sp.exp, sp.log),
+        "logistic": (lambda x: sp.log(1 + sp.exp(x)), lambda a: sp.log(sp.expand(sp.exp(a) - 1))),
+    }[name]
+    values: dict[Term, Any] = {inverse: undo, psi: lambda x: undo(sum(map(loss, x)))}
+    for order, curve in enumerate([ell, admissible.slope, admissible.bend]):
+        values[curve] = sp.Lambda(p1, loss(p1).diff(p1, order))
+    undone = check_symbolic(statement, r"$\ell(\ell^{-1}(a)) = a$", loss(undo(share)), share)
+    return Example(values, {"every height": undone, "generalised sum": undone})
 
 
 def _loss(x: Any) -> Any:
@@ -82,12 +109,8 @@ def _sum(margins: Any) -> Any:
     return sp.Piecewise((left, whole <= 1), (right, True))
 
 
-def _path(k: Any) -> list[Any]:
-    return [4 + k * Fraction(1, 100), 2 + k * Fraction(1, 50)]
-
-
-def polynomial_run(statement: Statement) -> Example:
-    """The loss of degree 1 on two examples, along the path where their losses stay at 1 : 4."""
+def polynomial_loss(statement: Statement) -> Example:
+    """The loss of degree 1, on one or two terms."""
     tail, beyond = 1 / (1 - p1), 1 / (1 + p1) + 2 * p1
     signs = []
     for f, point in (tail, -share), (beyond, share):
@@ -99,14 +122,6 @@ def polynomial_run(statement: Statement) -> Example:
         r"On each branch $0 \le \ell'' \le 2\ell'$, $\ell \ge 0$, "
         r"and $\ell\ell''/\ell'^2$ never rises",
         sp.And(*signs),
-    )
-    losses = [1 / (1 + _path(budget)[0]), 1 / (1 + _path(budget)[1] / 8)]
-    first, second = ((x / sum(losses)) ** 2 for x in losses)
-    steps = check_symbolic(
-        statement,
-        r"The path takes steps of $\hat\eta = 1/4$ along the gradient",
-        [first / 4, second / 32],
-        [x - x_0 for x, x_0 in zip(_path(1), _path(0), strict=True)],
     )
     left, right = _inverse_branches(share)
     undone = check_symbolic(
@@ -124,12 +139,28 @@ def polynomial_run(statement: Statement) -> Example:
     )
     # As a Piecewise, the inverse costs sympy seconds in a limit that it then fails to take.
     loss = {ell: _loss, inverse: lambda a: _inverse_branches(a)[0 if a <= 1 else 1], psi: _sum}
-    data = {X: sp.diag(1, sp.Rational(1, 8)), y: [1, 1], b: [1, 64], D: [1, Fraction(1, 64)]}
-    return Example(
-        {**loss, beta: 4, m: 1, **data, w: _path, **steps_of(Fraction(1, 4))},
-        dict.fromkeys([*SHAPE, *SMOOTH], shape)
-        | {"update": steps, "every height": undone, "tail": fading, "decay": fading},
+    checks = dict.fromkeys([*SHAPE, *SMOOTH], shape) | {"tail": fading, "decay": fading}
+    checks |= {"every height": undone, "generalised sum": undone}
+    return Example({**loss, beta: 4, m: 1}, checks)
+
+
+def _path(k: Any) -> list[Any]:
+    return [4 + k * Fraction(1, 100), 2 + k * Fraction(1, 50)]
+
+
+def polynomial_run(statement: Statement) -> Example:
+    """The loss of degree 1 on two examples, along the path where their losses stay at 1 : 4."""
+    losses = [1 / (1 + _path(budget)[0]), 1 / (1 + _path(budget)[1] / 8)]
+    first, second = ((x / sum(losses)) ** 2 for x in losses)
+    steps = check_symbolic(
+        statement,
+        r"The path takes steps of $\hat\eta = 1/4$ along the gradient",
+        [first / 4, second / 32],
+        [x - x_0 for x, x_0 in zip(_path(1), _path(0), strict=True)],
     )
+    data = {X: sp.diag(1, sp.Rational(1, 8)), y: [1, 1], b: [1, 64], D: [1, Fraction(1, 64)]}
+    run = {**data, w: _path, **steps_of(Fraction(1, 4))}
+    return polynomial_loss(statement).plus(run, {"update": steps})
 
 
 def random_signs(statement: Statement) -> Example:
