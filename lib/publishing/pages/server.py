@@ -1,5 +1,6 @@
 """Serve a built site to this machine only."""
 
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -11,6 +12,10 @@ from lib.publishing.errors import BuildError
 class _QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: Any) -> None:
         """A page makes dozens of requests, and none is news."""
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A browser hangs up whenever its reader moves on.
+            super().handle()
 
 
 class SiteServer(ThreadingHTTPServer):
