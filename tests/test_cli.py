@@ -49,3 +49,13 @@ def test_the_number_of_jobs_must_be_positive(capsys):
     with pytest.raises(SystemExit):
         main(["build", "--jobs", "0"])
     assert "positive whole number" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("command", "module", "extra"),
+    [("pdf", "lib.publishing.pdf.binding", "pdf"), ("train", "lib.experiments", "training")],
+)
+def test_a_missing_package_is_named_with_its_extra(monkeypatch, capsys, command, module, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    assert main([command]) == 1
+    assert capsys.readouterr().err.endswith(f"is missing: install the extra '{extra}'.\n")

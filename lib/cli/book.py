@@ -21,7 +21,7 @@ def register(commands: Commands) -> None:
     preview.add_argument(
         "--screenshots", action="store_true", help="check the page in Chromium and photograph it"
     )
-    preview.set_defaults(run=_preview)
+    preview.set_defaults(run=_preview, extra="pdf")
 
     serve = commands.add_parser("serve", help="serve the built site on localhost")
     serve.add_argument("site", type=Path, nargs="?", metavar="DIR", help="default: _build/html")
@@ -29,21 +29,21 @@ def register(commands: Commands) -> None:
     serve.set_defaults(run=_serve)
 
     notebooks = commands.add_parser("notebooks", help="write the readers' notebooks to notebooks/")
-    notebooks.set_defaults(run=_notebooks)
+    notebooks.set_defaults(run=_notebooks, extra="teach")
 
     lab = commands.add_parser("lab", help="open the readers' notebooks in JupyterLab")
     lab.add_argument(
         "source", type=Path, nargs="?", help="for authors: a .md file to edit as a notebook"
     )
     lab.add_argument("--no-browser", action="store_true", help="only print the address")
-    lab.set_defaults(run=_lab)
+    lab.set_defaults(run=_lab, extra="teach")
 
     pdf = commands.add_parser("pdf", help="build the book, and print it as one PDF")
     pdf.add_argument(
         "--out", type=Path, metavar="FILE", help="default: _build/executable-proofs.pdf"
     )
     pdf.add_argument("--site", type=Path, metavar="DIR", help="print this site, and do not build")
-    pdf.set_defaults(run=_pdf)
+    pdf.set_defaults(run=_pdf, extra="pdf")
 
     copy = commands.add_parser("copy", help="write the book's sources to a folder")
     copy.add_argument("folder", type=Path, metavar="DIR", help="no file in it is replaced")
@@ -86,13 +86,8 @@ def _lab(options: argparse.Namespace) -> None:
 
 
 def _pdf(options: argparse.Namespace) -> None:
-    from lib.publishing import BuildError
+    from lib.publishing.pdf.binding import check_destination, write_pdf
     from lib.publishing.site import build
-
-    try:
-        from lib.publishing.pdf.binding import check_destination, write_pdf
-    except ModuleNotFoundError as error:
-        raise BuildError(f"{error.name} is missing: install the extra 'pdf'.") from None
 
     out = options.out or book_root() / "_build" / "executable-proofs.pdf"
     check_destination(out)

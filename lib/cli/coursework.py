@@ -17,11 +17,11 @@ def register(commands: Commands) -> None:
     release.add_argument(
         "--check", action="store_true", help="first confirm that the solutions earn full marks"
     )
-    release.set_defaults(run=_release)
+    release.set_defaults(run=_release, extra="teach")
 
     check = commands.add_parser("check", help="show a student what their notebook earns")
     check.add_argument("notebook", type=Path, metavar="NOTEBOOK")
-    check.set_defaults(run=_check)
+    check.set_defaults(run=_check, extra="teach")
 
     grade = commands.add_parser(
         "grade",
@@ -59,7 +59,7 @@ def register(commands: Commands) -> None:
         action="store_true",
         help="run submissions with all your rights, where bubblewrap cannot be had",
     )
-    grade.set_defaults(run=_grade)
+    grade.set_defaults(run=_grade, extra="teach")
 
 
 def _add_shared(parser: argparse.ArgumentParser) -> None:
@@ -139,8 +139,6 @@ def _plain_errors() -> Iterator[None]:
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
-    except ModuleNotFoundError as error:
-        sys.exit(f"proofbook: {error.name} is missing: install the extra 'teach'.")
     except CourseworkError as error:
         sys.exit(f"proofbook: {error}")
     except KeyboardInterrupt:

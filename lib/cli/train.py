@@ -24,17 +24,12 @@ def register(commands: Commands) -> None:
     parser.add_argument("--seeds", type=positive, metavar="N", help="default: the preset's")
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/EXPERIMENT-PRESET")
     parser.add_argument("--device", metavar="NAME", help="as in torch: cpu, cuda, cuda:1, mps")
-    parser.set_defaults(run=_train)
+    parser.set_defaults(run=_train, extra="training")
 
 
 def _train(options: argparse.Namespace) -> None:
-    try:
-        from lib.experiments import StudyError, run_study
-    except ModuleNotFoundError as error:
-        raise SystemExit(
-            f"proofbook: {error.name} is missing: install the extra 'training'."
-        ) from None
     from lib.datasets import DamagedData
+    from lib.experiments import StudyError, run_study
 
     if options.experiment is None:
         for experiment in _EXPERIMENTS:

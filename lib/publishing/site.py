@@ -62,10 +62,7 @@ def preview(source: Path, out: Path | None = None, screenshots: bool = False) ->
 
 
 def _photograph(site: Path, page: str, destination: Path) -> list[str]:
-    try:
-        from lib.publishing.pages.browser import open_site
-    except ModuleNotFoundError as error:
-        raise BuildError(f"Screenshots need {error.name}: install the extra 'dev'.") from None
+    from lib.publishing.pages.browser import open_site  # playwright is an extra.
 
     with open_site(site) as browser:
         visit = browser.visit(page)
