@@ -19,7 +19,7 @@ from lib.files import write_atomically
 from lib.publishing.chapters import Chapter
 from lib.publishing.errors import BuildError
 from lib.publishing.execution import kernel
-from lib.publishing.execution.library import find_library, parts_used
+from lib.publishing.execution.library import files_used, find_library
 
 # Keeping a few runs of each chapter makes it free to undo an edit or to change branch.
 RUNS_KEPT = 4
@@ -35,16 +35,13 @@ class Cache:
     def key(self, chapter: Chapter) -> str:
         """A hash of everything that can change the outputs. Prose cannot, so it is left out."""
         plain_python = TransformerManager().transform_cell
-        parts = parts_used(self._library, [plain_python(c.source) for c in chapter.code_cells])
+        files = files_used(self._library, [plain_python(c.source) for c in chapter.code_cells])
+        loads_data = any(name.startswith("lib/datasets") for name in files)
         ingredients = {
             "cells": [(cell.source, cell.metadata.get("tags", [])) for cell in chapter.code_cells],
-            "library": {
-                file.relative_to(self._library).as_posix(): _digest(file.read_bytes())
-                for files in parts.values()
-                for file in files
-            },
+            "library": {name: _digest(content) for name, content in files.items()},
             "packages": self._packages,
-            "data": self._data_sets if parts.get("datasets") else None,
+            "data": self._data_sets if loads_data else None,
             "runner": [_digest(Path(inspect.getfile(x)).read_bytes()) for x in (kernel, jupyter)],
         }
         return _digest(json.dumps(ingredients, sort_keys=True).encode())

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from lib.publishing.sources import files_under
+
 
 def find_library(root: Path) -> Path:
     """The ``lib`` folder beside the book if there is one, and otherwise the installed package."""
@@ -13,32 +15,22 @@ def find_library(root: Path) -> Path:
     return beside if (beside / "__init__.py").is_file() else Path(__file__).resolve().parents[2]
 
 
-def parts_used(library: Path, sources: Iterable[str]) -> dict[str, list[Path]]:
-    """The files of each part of ``lib`` that ``sources`` import, directly or not.
+def files_used(library: Path, sources: Iterable[str]) -> dict[str, bytes]:
+    """The files of each part of ``lib`` that ``sources`` import, directly or not, by their paths.
 
     A part is a direct child of ``lib``. It is taken whole, so that its data files and lazy
     imports count too.
     """
-    parts: dict[str, list[Path]] = {}
+    files, seen = {}, set()
     pending = {"__init__"}.union(*(_imported_parts(source, ("",)) for source in sources))
     while pending:
-        name = pending.pop()
-        parts[name] = _files(library, name)
-        for file in parts[name]:
+        seen.add(part := pending.pop())
+        for file in files_under(library / f"{part}.py") + files_under(library / part):
+            path = file.relative_to(library.parent)
+            files[path.as_posix()] = content = file.read_bytes()
             if file.suffix == ".py":
-                package = file.parent.relative_to(library.parent).parts
-                pending |= _imported_parts(file.read_bytes(), package)
-        pending -= parts.keys()
-    return parts
-
-
-def _files(library: Path, part: str) -> list[Path]:
-    candidates = [library / f"{part}.py", *(library / part).rglob("*")]
-    return sorted(
-        file
-        for file in candidates
-        if file.is_file() and file.suffix != ".pyc" and not file.name.startswith(".")
-    )
+                pending |= _imported_parts(content, path.parent.parts) - seen
+    return files
 
 
 def _imported_parts(source: str | bytes, package: tuple[str, ...]) -> set[str]:

@@ -21,36 +21,30 @@ def execute(root: Path, chapters: Sequence[Chapter], cell_seconds: int, jobs: in
     cache, slots = Cache(root), asyncio.Semaphore(jobs or default_jobs())
     finished, failures = count(1), []
 
-    def report(chapter: Chapter, outcome: str) -> None:
-        print(f"[{next(finished)}/{len(chapters)}] {chapter.source}: {outcome}", flush=True)
-
     async def run(chapter: Chapter) -> None:
-        async with slots:
+        if cache.restore(chapter):
+            outcome = f"cached (ran in {chapter.notebook.metadata.seconds:.1f} s)"
+        else:
             try:
-                with cache.storing(chapter):
-                    await run_chapter(root, chapter, cell_seconds)
-                report(chapter, f"ran in {chapter.notebook.metadata.seconds:.1f} s")
+                async with slots:
+                    with cache.storing(chapter):
+                        await run_chapter(root, chapter, cell_seconds)
+                outcome = f"ran in {chapter.notebook.metadata.seconds:.1f} s"
             except BuildError as error:
                 failures.append(str(error))
-                report(chapter, "FAILED")
+                outcome = "FAILED"
+        print(f"[{next(finished)}/{len(chapters)}] {chapter.source}: {outcome}", flush=True)
 
-    async def run_all(stale: Sequence[Chapter]) -> None:
+    async def run_all() -> None:
         # Last first: the long experiments end the book, and would leave the other cores idle.
         async with asyncio.TaskGroup() as tasks:
-            for chapter in reversed(stale):
+            for chapter in reversed(chapters):
                 tasks.create_task(run(chapter))
 
-    stale = []
-    for chapter in chapters:
-        if cache.restore(chapter):
-            report(chapter, f"cached (ran in {chapter.notebook.metadata.seconds:.1f} s)")
-        else:
-            stale.append(chapter)
-    if stale:
-        # On first use matplotlib indexes the fonts and says so on stderr, which fails a chapter.
-        importlib.import_module("matplotlib.font_manager")
-        print(f"Running {len(stale)} of {len(chapters)} chapters", flush=True)
-        asyncio.run(run_all(stale))
+    # On first use matplotlib indexes the fonts and says so on stderr, which fails a chapter.
+    importlib.import_module("matplotlib.font_manager")
+    print("Running the chapters", flush=True)
+    asyncio.run(run_all())
     if failures:
         raise BuildError("\n\n".join(sorted(failures)))
 
