@@ -10,7 +10,6 @@ from myst_nb.core.read import (
     is_myst_markdown_notebook,
     read_myst_markdown_notebook,
 )
-from myst_parser.config.main import MdParserConfig
 from nbformat import NotebookNode
 
 from lib.publishing.declarations import spell_out
@@ -23,16 +22,13 @@ class Chapter:
 
     source: str
     notebook: NotebookNode
+    part: str = ""  # the caption of its part of the contents
+    number: int = 0  # 0 if it has none
 
     @property
     def name(self) -> str:
         """Sphinx's name for the page: its path with no suffix."""
         return Path(self.source).with_suffix("").as_posix()
-
-    @property
-    def page(self) -> str:
-        """The path of the chapter's page within the site."""
-        return f"{self.name}.html"
 
     @property
     def title(self) -> str:
@@ -59,7 +55,7 @@ def find_root(start: Path) -> Path:
     raise BuildError(f"No book here: neither {start} nor a parent has _config.yml and _toc.yml.")
 
 
-def read_chapter(root: Path, path: Path, syntax: MdParserConfig | None = None) -> Chapter | None:
+def read_chapter(root: Path, path: Path) -> Chapter | None:
     """Read the page at ``path``. A page that is not a notebook gives None."""
     source = path.relative_to(root).as_posix()
     try:
@@ -67,7 +63,7 @@ def read_chapter(root: Path, path: Path, syntax: MdParserConfig | None = None) -
         if path.suffix == ".ipynb":
             notebook = nbformat.reads(text, as_version=4)
         elif is_myst_markdown_notebook(text):
-            notebook = read_myst_markdown_notebook(text, syntax, add_source_map=True, path=path)
+            notebook = read_myst_markdown_notebook(text, add_source_map=True, path=path)
         else:
             return None
         for cell in notebook.cells:

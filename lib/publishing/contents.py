@@ -1,7 +1,7 @@
 """The table of contents: the book's pages in reading order."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -15,16 +15,7 @@ from lib.publishing.errors import BuildError
 _SUFFIXES = (".md", ".ipynb")
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A chapter, the caption of its part, and its number, which is 0 if it has none."""
-
-    chapter: Chapter
-    part: str
-    number: int
-
-
-def read_contents(root: Path, toc: Path) -> list[Entry]:
+def read_contents(root: Path, toc: Path) -> list[Chapter]:
     """The pages of ``toc`` that are notebooks."""
     try:
         site_map = parse_toc_yaml(toc)
@@ -32,10 +23,10 @@ def read_contents(root: Path, toc: Path) -> list[Entry]:
         raise BuildError(f"{toc.name} cannot be read: {error}") from None
     numbers = count(1)
 
-    def walk(item: str, part: str, number: int) -> Iterator[Entry]:
+    def walk(item: str, part: str, number: int) -> Iterator[Chapter]:
         for path in _files(root, item):
             if chapter := read_chapter(root, path):
-                yield Entry(chapter, part, number)
+                yield replace(chapter, part=part, number=number)
         for tree in site_map[item].subtrees if item in site_map else []:
             for child in (x for x in tree.items if not isinstance(x, UrlItem)):
                 own = next(numbers) if tree.numbered else number

@@ -32,15 +32,14 @@ def stage(
 ) -> Ledger:
     """Fill ``folder``, or raise BuildError. With ``partial``, evidence may lie outside ``toc``."""
     addresses.site_link("")  # Refuse a bad address now, and not after the chapters have run.
-    contents = read_contents(root, toc)
-    chapters = [entry.chapter for entry in contents]
+    chapters = read_contents(root, toc)
     execute(root, chapters, cell_seconds, jobs)
     ledger = Ledger(collect(chapters), read_summaries(root))
     _check(ledger, partial)
 
     shutil.rmtree(folder, ignore_errors=True)
     site = folder / "site"
-    references = References(root, contents)
+    references = References(root, chapters)
     for chapter in chapters:
         remove_build_code(chapter)
         notebook = reader_notebook(chapter, references, alone=True)

@@ -119,7 +119,7 @@ def test_the_contents_are_in_reading_order_with_the_students_assignments(book, w
 def test_no_chapter_shows_build_markup_or_a_dead_link(alone):
     contents = read_contents(ROOT, ROOT / "_toc.yml")
     references = References(ROOT, contents)
-    for chapter in (entry.chapter for entry in contents):
+    for chapter in contents:
         remove_build_code(chapter)
         notebook = reader_notebook(chapter, references, alone)
         text = shown(notebook)

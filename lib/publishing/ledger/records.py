@@ -40,7 +40,7 @@ def collect(chapters: Iterable[Chapter]) -> list[Record]:
     """Every record in the outputs of ``chapters``, in reading order."""
     records = []
     for chapter in chapters:
-        page, title = chapter.page, chapter.title
+        page, title = f"{chapter.name}.html", chapter.title
         for index, cell in enumerate(chapter.notebook.cells):
             for output in cell.get("outputs", []):
                 if fields := output.get("metadata", {}).get("proofcheck"):

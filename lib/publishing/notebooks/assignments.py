@@ -21,7 +21,11 @@ def student_notebooks(root: Path) -> dict[str, NotebookNode]:
         first = notebooks[name].cells[0]
         if first.cell_type != "markdown" or not first.source.strip().startswith("# "):
             raise BuildError(f"{name}.md must start with its title, as `# Title`.")
-    return dict(sorted(notebooks.items(), key=lambda item: _natural(item[1].cells[0].source)))
+    return dict(sorted(notebooks.items(), key=lambda item: _natural(title_of(item[1]))))
+
+
+def title_of(notebook: NotebookNode) -> str:
+    return str(notebook.cells[0].source).strip().partition("\n")[0].removeprefix("# ")
 
 
 def _natural(text: str) -> list[str]:

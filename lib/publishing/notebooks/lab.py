@@ -1,9 +1,7 @@
 """Write the readers' notebooks into a checkout, and open them in JupyterLab."""
 
-import hashlib
 import json
 import os
-from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
@@ -11,16 +9,17 @@ from urllib.parse import quote
 import nbformat
 from nbformat import NotebookNode, v4
 
+from lib.coursework.release.notebook import sources_digest
 from lib.files import write_atomically
 from lib.publishing.addresses import NOTEBOOKS
-from lib.publishing.contents import Entry, read_contents
+from lib.publishing.chapters import Chapter
+from lib.publishing.contents import read_contents
 from lib.publishing.errors import BuildError
 from lib.publishing.execution.cache import Cache
-from lib.publishing.notebooks.assignments import student_notebooks
+from lib.publishing.notebooks.assignments import student_notebooks, title_of
 from lib.publishing.notebooks.reader import KERNEL, reader_notebook, remove_build_code
 from lib.publishing.notebooks.references import References
 
-_WRITTEN = ".written.json"  # The cells of each notebook as we wrote it, by their hash.
 _VIEWERS = {"defaultViewers": {"markdown": "Jupytext Notebook", "myst": "Jupytext Notebook"}}
 # If installed, one draws a folded solution open, and the other's Validate passes a blank answer.
 _MISLEADING = {"disabledExtensions": {"jupyterlab-myst": True, "@jupyter/nbgrader": True}}
@@ -32,35 +31,20 @@ To start a chapter afresh, delete its file and run `proofbook notebooks`."""
 
 def write_notebooks(root: Path) -> Path:
     """Write every notebook that holds no work of the reader's, and return the contents page."""
-    contents = read_contents(root, root / "_toc.yml")
-    cache = Cache(root)
-    references, notebooks = References(root, contents), student_notebooks(root)
-    notebooks["contents"] = _contents_page(contents, notebooks)
-    for chapter in (entry.chapter for entry in contents):
+    chapters, cache = read_contents(root, root / "_toc.yml"), Cache(root)
+    references, notebooks = References(root, chapters), student_notebooks(root)
+    notebooks["contents"] = _contents_page(chapters, notebooks)
+    for chapter in chapters:
         cache.restore(chapter)
         remove_build_code(chapter)
         notebooks[chapter.name] = reader_notebook(chapter, references, alone=False)
-
-    folder = root / NOTEBOOKS
-    written = json.loads((folder / _WRITTEN).read_bytes()) if (folder / _WRITTEN).exists() else {}
     for name, notebook in notebooks.items():
-        path, fresh = folder / f"{name}.ipynb", _digest(notebook)
-        if path.exists() and written.get(name) == fresh:
-            continue
-        if path.exists() and not _is_untouched(path, written.get(name)):
-            print(f"Kept your {path}. The book's version is newer: move yours away to get it.")
-            continue
-        write_atomically(path, nbformat.writes(notebook))
-        written[name] = fresh
-    write_atomically(folder / _WRITTEN, json.dumps(written))
-    return folder / "contents.ipynb"
+        _write_unless_edited(root / NOTEBOOKS / f"{name}.ipynb", notebook)
+    return root / NOTEBOOKS / "contents.ipynb"
 
 
 def open_lab(root: Path, source: Path | None = None, browser: bool = True) -> None:
     """Run JupyterLab on the contents page, or on a chapter's ``source``, until it is stopped."""
-    for package in ("jupyterlab", "jupytext"):
-        if find_spec(package) is None:
-            raise BuildError(f"{package} is missing: install the extra 'teach'.")
     settings = root / "_build" / "lab"  # so that the user's own settings are left alone
     if source is None:
         first = write_notebooks(root)
@@ -81,28 +65,31 @@ def open_lab(root: Path, source: Path | None = None, browser: bool = True) -> No
     LabApp.launch_instance(options if browser else [*options, "--no-browser"])
 
 
-def _contents_page(contents: list[Entry], assignments: dict[str, NotebookNode]) -> NotebookNode:
+def _contents_page(chapters: list[Chapter], assignments: dict[str, NotebookNode]) -> NotebookNode:
     lines = [_WELCOME]
-    for part, entries in groupby(contents, lambda entry: entry.part):
+    for part, members in groupby(chapters, lambda chapter: chapter.part):
         lines.append(f"\n## {part}\n" if part else "")
-        for entry in entries:
-            bullet = f"{entry.number}." if entry.number else "-"
-            lines.append(f"{bullet} [{entry.chapter.title}]({quote(entry.chapter.name)}.ipynb)")
+        for chapter in members:
+            bullet = f"{chapter.number}." if chapter.number else "-"
+            lines.append(f"{bullet} [{chapter.title}]({quote(chapter.name)}.ipynb)")
     if assignments:
         lines.append("\n## Assignments\n")
-    for name, notebook in assignments.items():
-        title = notebook.cells[0].source.strip().splitlines()[0].removeprefix("# ")
-        lines.append(f"- [{title}]({quote(name)}.ipynb)")
+        lines += [f"- [{title_of(x)}]({quote(name)}.ipynb)" for name, x in assignments.items()]
     cells = [v4.new_markdown_cell("\n".join(lines))]
     return v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
-def _is_untouched(path: Path, written: str | None) -> bool:
-    try:
-        return _digest(nbformat.read(path, as_version=4)) == written
-    except (ValueError, nbformat.ValidationError):
-        return False
-
-
-def _digest(notebook: NotebookNode) -> str:
-    return hashlib.sha256(json.dumps([cell.source for cell in notebook.cells]).encode()).hexdigest()
+def _write_unless_edited(path: Path, notebook: NotebookNode) -> None:
+    """A notebook carries the hash of its cells as we wrote them, which shows a reader's edits."""
+    notebook.metadata.written = sources_digest(cell.source for cell in notebook.cells)
+    if path.exists():
+        try:
+            old = nbformat.read(path, as_version=4)
+        except (ValueError, nbformat.ValidationError):
+            old = v4.new_notebook()
+        if old.metadata.get("written") == notebook.metadata.written:
+            return
+        if old.metadata.get("written") != sources_digest(cell.source for cell in old.cells):
+            print(f"Kept your {path}. The book's version is newer: move yours away to get it.")
+            return
+    write_atomically(path, nbformat.writes(notebook))

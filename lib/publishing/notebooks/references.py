@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pybtex.database import Entry as Work
-from pybtex.database import parse_file
+from pybtex.database import Entry, parse_file
 from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
 
 from lib.publishing.blocks import Code, Directive, blocks
-from lib.publishing.contents import Entry
+from lib.publishing.chapters import Chapter
 
 
 @dataclass(frozen=True)
@@ -25,21 +24,21 @@ class Target:
 
 
 class References:
-    def __init__(self, root: Path, contents: Iterable[Entry]) -> None:
+    def __init__(self, root: Path, chapters: Iterable[Chapter]) -> None:
         self._root = root
-        self.chapters = {entry.chapter.name: entry for entry in contents}
+        self.chapters = {chapter.name: chapter for chapter in chapters}
         self.targets: dict[str, Target] = {}
-        for entry in self.chapters.values():
-            self._number(entry)
+        for chapter in self.chapters.values():
+            self._number(chapter)
 
-    def _number(self, entry: Entry) -> None:
+    def _number(self, chapter: Chapter) -> None:
         counts: Counter[str] = Counter()
-        items = list(blocks(entry.chapter))
+        items = list(blocks(chapter))
         for block, following in zip(items, [*items[1:], ""], strict=True):
             match block:
                 case Directive("target", options={"label": label}):
                     heading = re.match(r"#+ (.+)", following if isinstance(following, str) else "")
-                    self.targets[label] = Target(entry.chapter.name, heading[1] if heading else "")
+                    self.targets[label] = Target(chapter.name, heading[1] if heading else "")
                     continue
                 case Directive(name, options=options) if name.startswith(("prf:", "exercise")):
                     kind = name.removeprefix("prf:").removesuffix("-start").capitalize()
@@ -49,9 +48,9 @@ class References:
                 case _:
                     continue
             counts[kind] += 1
-            number = f"{entry.number}.{counts[kind]}" if entry.number else counts[kind]
+            number = f"{chapter.number}.{counts[kind]}" if chapter.number else counts[kind]
             if label:
-                self.targets[label] = Target(entry.chapter.name, f"{kind} {number}")
+                self.targets[label] = Target(chapter.name, f"{kind} {number}")
 
     def name(self, label: str, otherwise: str) -> str:
         return self.targets[label].name if label in self.targets else otherwise
@@ -70,6 +69,6 @@ class References:
         return [entry.text.render_as("markdown") for entry in Style().format_entries(works)]
 
     @cached_property
-    def _works(self) -> dict[str, Work]:
+    def _works(self) -> dict[str, Entry]:
         files = [*self._root.glob("book/*.bib"), *self._root.glob("book/references/*.bib")]
         return {key: work for file in files for key, work in parse_file(file).entries.items()}
