@@ -155,7 +155,7 @@ to_js([]).constructor.constructor('''
   const request = new XMLHttpRequest();
   request.open("GET", "http://127.0.0.1:{other.server_port}/", false);
   request.send()''')()"""
-        page = browser.blank()
+        page = browser.chromium.new_page()
         page.goto(f"{browser.origin}book/scratch.html")
         cell = page.locator(".scratch")
         write(cell, "'my own work'")

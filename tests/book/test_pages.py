@@ -102,10 +102,14 @@ def slider_faults(page):
     return faults
 
 
+def cut_off(faults):
+    return [fault for fault in faults if "is cut off" in fault]
+
+
 def phone_formula_faults(visit):
     scrolling, displayed = visit.wide_equations(), visit.page.locator("div > .formula").count()
     too_many = len(scrolling) > max(1, MOST_SCROLLING * displayed)
-    return scrolling if too_many else visit.wide_equations(unannounced=True)
+    return scrolling if too_many else cut_off(scrolling)
 
 
 def figure_faults(page):
@@ -154,13 +158,13 @@ def test_the_checks_of_formulas_and_of_figures_can_fail(browser):
     visit = browser.visit(FIRST, PHONE, "dark")
     visit.page.add_style_tag(content="mjx-math { zoom: 3 }")
     visit.page.evaluate("document.querySelector('figure .enlarge').onclick = null")
-    assert visit.wide_equations(unannounced=True) and phone_formula_faults(visit)
+    assert cut_off(visit.wide_equations()) and phone_formula_faults(visit)
     visit.page.add_style_tag(content=".enlarge { filter: none !important }")
     assert figure_faults(visit.page) == ["a figure is pale", "a figure does not enlarge"]
 
 
 def test_the_first_screen_is_set_before_the_rest_of_a_long_chapter(browser):
-    page = browser.blank()
+    page = browser.chromium.new_page()
     page.add_init_script("window.requestIdleCallback = () => {}")  # a browser that is never idle
     page.goto(f"{browser.origin}chapters/ferero/convergence.html")
     page.locator("article .math.is-set").first.wait_for()
@@ -203,7 +207,7 @@ def test_the_notebooks_number_figures_and_exercises_as_the_site_does():
 
 
 def test_the_check_of_punctuation_can_fail(browser):
-    page = browser.blank()
+    page = browser.chromium.new_page()
     page.set_content('<article><span class="math" style="display: block">x</span>. So</article>')
     assert page.evaluate(STRANDED_PUNCTUATION) == ["a line starts with: . So"]
 

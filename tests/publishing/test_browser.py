@@ -30,5 +30,5 @@ def test_other_origins_missing_files_and_overflow_are_found(book):
         with open_site(book.site) as browser:
             faults = browser.visit("chapters/one.html").faults()
     assert f"external request: {other.url}a.png" in faults
-    assert "missing file: chapters/b.png" in faults
+    assert "missing file: /chapters/b.png" in faults
     assert any("overflows sideways" in fault for fault in faults)

@@ -4,11 +4,13 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 from typing import Literal
+from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Page, Route, sync_playwright
+from playwright.sync_api import Browser, Page, Response, Route, sync_playwright
 
 from lib.publishing.errors import BuildError
 from lib.publishing.pages.server import SiteServer
@@ -18,13 +20,6 @@ PHONE = 390
 
 _SLICE_HEIGHT = 1300
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-_OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 _MATHS_ERRORS = """() => [...document.querySelectorAll("article :is(.math, .proof-math)")]
   .flatMap(element => {
@@ -40,7 +35,8 @@ _CUT_OFF = """() => [...document.querySelectorAll("article .formula")].flatMap(f
   const glyphs = [...formula.querySelectorAll("mjx-c")].map(x => x.getBoundingClientRect().right);
   const excess = Math.round(Math.max(...glyphs) - room.right);
   const cue = getComputedStyle(formula.parentElement, "::after").content.includes("scroll");
-  return excess > 2 ? [[`${excess} px too wide: ${formula.dataset.tex.slice(0, 160)}`, cue]] : [];
+  const fault = `equation ${excess} px too wide, and ${cue ? "scrolls" : "is cut off"}`;
+  return excess > 2 ? [`${fault}: ${formula.dataset.tex.slice(0, 160)}`] : [];
 })"""
 # The theme clips some overflow instead of scrolling, so look at the article as well as the page.
 _OVERFLOW = """() => Math.max(...[...document.querySelectorAll("html, article.bd-article")]
@@ -51,8 +47,7 @@ _UNFOLD = """() => {
   for (const folded of document.querySelectorAll(".toggle-hidden"))
     folded.classList.remove("toggle-hidden");
 }"""
-_STILL = """* { transition: none !important; scroll-behavior: auto !important }
-.bd-header-article, #pst-back-to-top, #pst-skip-link { display: none !important }"""
+_NO_HEADER = ".bd-header-article, #pst-skip-link { display: none !important }"
 
 
 class Visit:
@@ -60,10 +55,9 @@ class Visit:
 
     def __init__(self, page: Page, origin: str, path: str) -> None:
         self.page = page
-        self._origin = origin
         self._events: list[str] = []
         page.route(lambda url: not url.startswith(origin), self._refuse)
-        page.on("response", lambda reply: self._note_status(reply.status, reply.url))
+        page.on("response", self._note_status)
         page.on("pageerror", lambda error: self._events.append(f"script error: {error.message}"))
         page.set_default_timeout(180_000)
         page.goto(origin + path)
@@ -87,14 +81,12 @@ class Visit:
         self.page.set_viewport_size({"width": width, "height": _SLICE_HEIGHT})
         self.typeset()
 
-    def wide_equations(self, unannounced: bool = False) -> list[str]:
-        """The formulas that do not fit; or only those that also fail to show that they scroll."""
-        found = self.page.evaluate(_CUT_OFF)
-        return [f"equation {text}" for text, cue in found if not (cue and unannounced)]
+    def wide_equations(self) -> list[str]:
+        return list(self.page.evaluate(_CUT_OFF))
 
     def photograph(self, folder: Path) -> int:
         """Write the article as ``01.png``, ``02.png`` and so on, and return how many there are."""
-        self.page.add_style_tag(content=_STILL)
+        self.page.add_style_tag(content=_NO_HEADER)
         box = self.page.locator("article.bd-article").bounding_box()
         assert box is not None
         tops = range(0, int(box["y"] + box["height"]), _SLICE_HEIGHT - 60)
@@ -110,29 +102,25 @@ class Visit:
         self._events.append(f"external request: {route.request.url}")
         route.abort()
 
-    def _note_status(self, status: int, url: str) -> None:
-        if status >= 400 and not url.endswith("/favicon.ico"):
-            self._events.append(f"missing file: {url.removeprefix(self._origin)}")
+    def _note_status(self, reply: Response) -> None:
+        if reply.status >= 400:
+            self._events.append(f"missing file: {urlsplit(reply.url).path}")
 
 
+@dataclass
 class SiteBrowser:
     """Chromium, pointed at one site."""
 
-    def __init__(self, browser: Browser, origin: str) -> None:
-        self._browser = browser
-        self.origin = origin
-
-    def blank(self) -> Page:
-        """A new page with nothing on it."""
-        return self._browser.new_page()
+    chromium: Browser
+    origin: str
 
     def visit(
         self, path: str, width: int = DESKTOP, scheme: Literal["light", "dark"] = "light"
     ) -> Visit:
         """Open the page at ``path``, and close the one before it."""
-        for context in self._browser.contexts:
+        for context in self.chromium.contexts:
             context.close()
-        page = self._browser.new_page(
+        page = self.chromium.new_page(
             viewport={"width": width, "height": _SLICE_HEIGHT}, color_scheme=scheme
         )
         return Visit(page, self.origin, path)
@@ -146,7 +134,7 @@ def chromium() -> Iterator[Browser]:
     if program is None:
         raise BuildError("Chromium was not found. Install it, or set PROOFBOOK_CHROMIUM to it.")
     with sync_playwright() as playwright:
-        with playwright.chromium.launch(executable_path=program, args=_OFFLINE) as browser:
+        with playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]) as browser:
             yield browser
 
 

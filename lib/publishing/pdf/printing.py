@@ -75,7 +75,7 @@ def print_page(browser: SiteBrowser, path: str, folio: int) -> tuple[PdfReader, 
 
 def print_front_matter(browser: SiteBrowser, html: str) -> PdfReader:
     """Print ``html``, whose links are relative to the site's root."""
-    page = browser.blank()
+    page = browser.chromium.new_page()
     page.set_content(
         f'<!DOCTYPE html><base href="{browser.origin}"><body class="front-matter">{html}'
     )
