@@ -1,40 +1,79 @@
-"""The directives that hand readers something to run: assignments, the wheel, a scratch cell."""
+"""Our directives. Most render the template of their name, in ``lib/publishing/reference``."""
 
 import re
-from html import escape
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import nbformat
 from docutils import nodes
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 from nbformat import NotebookNode
-from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.highlighting import PygmentsBridge
 from sphinx.util.docutils import SphinxDirective
-from sphinx.util.osutil import relative_uri
 
 from lib.files import write_atomically
 from lib.publishing import addresses
-from lib.publishing.notebooks.assignments import student_notebooks
+from lib.publishing.ledger.rows import Ledger
+from lib.publishing.notebooks.assignments import student_notebooks, title_of
 from lib.publishing.notebooks.reader import how_to_get_lib
 from lib.publishing.notebooks.wheel import wheel_name
+from lib.publishing.reference import names, rules
+from lib.publishing.reference.proof_map import ProofMap
 
+# What the second argument of each may be. The first names a text: see `names.rows_of`.
+_CHOICES = {
+    "ledger-table": [""],
+    "ledger-map": [""],
+    "ledger-argued": [""],
+    "ledger-errata": ["", "failures", "slips", "hypotheses", "gaps"],
+    "ledger-trusted": ["cited", "prose"],
+    "kernel-rules": [""],
+    "get-the-library": [""],
+}
 _QUESTION = re.compile(r"^## +(?:\d+\. +)?(.+)$", re.MULTILINE)
 _PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-class _Offer(SphinxDirective):
-    def download(self, path: str, text: str) -> nodes.raw:
-        # Without the attribute `download`, a browser may show a notebook as JSON.
-        address = quote(relative_uri(self.env.docname, path))
-        return nodes.raw("", f'<a href="{address}" download>{escape(text)}</a>', format="html")
-
-    def buttons(self, download: nodes.raw, links: dict[str, str | None]) -> nodes.paragraph:
-        known = [nodes.reference("", text, refuri=url) for text, url in links.items() if url]
-        return nodes.paragraph("", "", download, *known, classes=["offers"])
+def ledger_of(env: BuildEnvironment) -> Ledger:
+    return env.proofbook_ledger  # type: ignore[attr-defined]
 
 
-class AssignmentList(_Offer):
+def _maths(text: str) -> Markup:
+    """In the ledger's text only ``$...$`` is markup."""
+    maths = r'<span class="math">\\(\1\\)</span>'
+    return Markup(re.sub(r"\$+([^$]+)\$+", maths, str(escape(text))))
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("lib.publishing", "reference"), autoescape=True, undefined=StrictUndefined
+)
+_TEMPLATES.filters |= {"maths": _maths, "highlight": PygmentsBridge().highlight_block}
+_TEMPLATES.tests["new_in_print"] = names.is_new_in_print
+_TEMPLATES.globals |= {"names": names, "rules": rules, "ProofMap": ProofMap}
+_TEMPLATES.globals |= {"addresses": addresses, "wheel_name": wheel_name}
+
+
+def _render(env: BuildEnvironment, template: str, **values: Any) -> nodes.raw:
+    root = "../" * env.docname.count("/")
+    html = _TEMPLATES.get_template(f"{template}.html").render(root=root, **values)
+    return nodes.raw("", html, format="html")
+
+
+class Listing(SphinxDirective):
+    optional_arguments = 2
+
+    def run(self) -> list[nodes.Node]:
+        text, choice = (self.arguments + ["", ""])[:2]
+        if choice not in _CHOICES[self.name]:
+            raise self.error(f"The second argument must be one of {_CHOICES[self.name]}.")
+        ledger = ledger_of(self.env)
+        rows = names.rows_of(ledger, text)
+        return [_render(self.env, self.name, ledger=ledger, rows=rows, text=text, choice=choice)]
+
+
+class AssignmentList(SphinxDirective):
     """A section for each assignment: its opening text, its questions, and ways to open it."""
 
     def run(self) -> list[nodes.Node]:
@@ -42,35 +81,18 @@ class AssignmentList(_Offer):
         return [self._section(name, notebook) for name, notebook in notebooks.items()]
 
     def _section(self, name: str, notebook: NotebookNode) -> nodes.section:
-        heading, _, opening = notebook.cells[0].source.strip().partition("\n")
         texts = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+        opening = _QUESTION.split(texts[0].strip().partition("\n")[2])[0]
         questions = "".join(f"1. {title}\n" for text in texts for title in _QUESTION.findall(text))
-        stem, file = Path(name).name, f"_sources/{name}.ipynb"
+        section = nodes.section(ids=[nodes.make_id(Path(name).name)], classes=["assignment"])
+        section += nodes.title("", "", *self.parse_inline(title_of(notebook))[0])
+        section += self.parse_text_to_nodes(f"{opening}\n\n{questions}")
+        section += _render(self.env, "get-an-assignment", name=name)
+
         notebook.cells.insert(0, how_to_get_lib())
-        write_atomically(Path(self.env.app.outdir, file), nbformat.writes(notebook))
-
-        section = nodes.section(ids=[nodes.make_id(stem)], classes=["assignment"])
-        section += nodes.title("", "", *self.parse_inline(heading[2:], lineno=self.lineno)[0])
-        section += self.parse_text_to_nodes(f"{_QUESTION.split(opening)[0]}\n\n{questions}")
-        download = self.download(file, f"Download {stem}.ipynb")
-        section += self.buttons(download, {"Open in Binder": addresses.binder_link(name)})
+        download = Path(self.env.app.outdir, f"_sources/{name}.ipynb")
+        write_atomically(download, nbformat.writes(notebook))
         return section
-
-
-class GetTheLibrary(_Offer):
-    """The command that installs ``lib``, and links to the wheel, the repository and Binder."""
-
-    def run(self) -> list[nodes.Node]:
-        wheel = wheel_name()
-        command = f"pip install jupyterlab {addresses.site_link(wheel) or wheel}"
-        links = {
-            "The repository": addresses.repository(),
-            "Open the book in Binder": addresses.binder_link("contents"),
-        }
-        return [
-            self.buttons(self.download(wheel, "Download the library"), links),
-            nodes.literal_block(command, command, language="sh"),
-        ]
 
 
 class ScratchCell(SphinxDirective):
@@ -87,8 +109,7 @@ class ScratchCell(SphinxDirective):
         return [nodes.container("", source, classes=["cell", "scratch"])]
 
 
-def setup(app: Sphinx) -> dict[str, Any]:
-    app.add_directive("assignment-list", AssignmentList)
-    app.add_directive("get-the-library", GetTheLibrary)
-    app.add_directive("scratch-cell", ScratchCell)
-    return {}
+DIRECTIVES = dict.fromkeys(_CHOICES, Listing) | {
+    "assignment-list": AssignmentList,
+    "scratch-cell": ScratchCell,
+}

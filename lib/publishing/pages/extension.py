@@ -11,8 +11,10 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
 from lib.files import write_atomically
+from lib.publishing.pages import theme
+from lib.publishing.pages.directives import DIRECTIVES, ledger_of
 from lib.publishing.pages.output import LEDGER
-from lib.publishing.reference.directives import ledger_of
+from lib.publishing.reference.docstrings import escape_docstring
 from lib.publishing.stage import stage
 
 
@@ -21,9 +23,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
     Path(app.outdir, LEDGER).unlink(missing_ok=True)
     app.add_config_value("proofbook_jobs", 0, "")
     app.add_config_value("proofbook_partial", False, "")
-    app.setup_extension("lib.publishing.reference.directives")
-    app.setup_extension("lib.publishing.pages.directives")
-    app.setup_extension("lib.publishing.pages.theme")
+    app.setup_extension("sphinx.ext.autodoc")
+    for name, directive in DIRECTIVES.items():
+        app.add_directive(name, directive)
 
     warnings = _Warnings()
     logging.getLogger("sphinx").addHandler(warnings)
@@ -31,6 +33,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _stage)
     app.connect("env-get-outdated", _every_page)
     app.connect("source-read", _read_as_notebook)
+    app.connect("autodoc-process-docstring", escape_docstring, priority=400)  # before napoleon
+    app.connect("html-page-context", theme.offer_notebook, priority=400)  # before its buttons
+    app.connect("html-page-context", theme.finish_page, priority=900)
     app.connect("build-finished", warnings.conclude, priority=900)
     return {}
 

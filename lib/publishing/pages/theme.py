@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
-from docutils import nodes
 from sphinx.application import Sphinx
 
 from lib.proof.display.statements import anchor
 from lib.publishing import addresses
 from lib.publishing.ledger.rows import Row
+from lib.publishing.pages.directives import ledger_of
 from lib.publishing.reference import names
-from lib.publishing.reference.directives import ledger_of
 
 _PAPERS = {
     "bias": "Implicit bias (Lai and Muthukumar), arXiv text",
@@ -23,49 +22,15 @@ _PAPERS = {
 _UNUSED = re.compile("mathjax|thebe", re.IGNORECASE)
 
 
-def setup(app: Sphinx) -> dict[str, Any]:
-    app.connect("doctree-read", _say_running_time, priority=900)
-    app.connect("html-page-context", _offer_notebook, priority=400)  # before the theme's buttons
-    app.connect("html-page-context", _add_buttons, priority=600)
-    app.connect("html-page-context", _prepare, priority=900)
-    return {}
-
-
-def _say_running_time(app: Sphinx, doctree: nodes.document) -> None:
-    page, title = app.env.docname, doctree.next_node(nodes.title)
-    seconds = app.env.metadata[page].get("seconds")
-    if seconds and page.startswith("chapters/") and title is not None:
-        text = f"This chapter's code ran in {ceil(float(seconds))} s when the page was built."
-        line = nodes.paragraph(text=text, classes=["running-time"])
-        title.parent.insert(title.parent.index(title) + 1, line)
-
-
-def _offer_notebook(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any
-) -> None:
+def offer_notebook(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
     if "seconds" in app.env.metadata.get(page, {}):
         context["ipynb_source"] = f"{page}.ipynb"
 
 
-def _add_buttons(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
-    """The theme's own would cost a second click, and know only a few hosts."""
-    binder = context.get("ipynb_source") and addresses.binder_link(page)
-    for url, icon, label, tooltip in [
-        (addresses.repository(), "code-branch", "repository-button", "The book's repository"),
-        (binder, "rocket", "launch-button", "Run this chapter in Binder"),
-    ]:
-        if url:
-            button = {"url": url, "icon": f"fas fa-{icon}", "label": label, "tooltip": tooltip}
-            context["header_buttons"].insert(0, {"type": "link", **button})
-
-
-def _prepare(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
-    context["script_files"][:] = [
-        script
-        for script in context["script_files"]
-        if not _UNUSED.search(f"{script.filename} {script.attributes.get('body')}")
-    ]
-    ledger = ledger_of(app.env)
+def finish_page(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
+    scripts, ledger = context["script_files"], ledger_of(app.env)
+    scripts[:] = [x for x in scripts if not _UNUSED.search(f"{x.filename} {x.attributes}")]
+    context["header_buttons"][:0] = _buttons(page if context.get("ipynb_source") else None)
     if page == "search":
         early = [row for row in ledger.rows if not names.is_new_in_print(row)]
         context["statement_index"] = [
@@ -74,6 +39,23 @@ def _prepare(app: Sphinx, page: str, template: str, context: dict[str, Any], *_:
         ]
     if "body" in context:
         context["body"] = _with_links(context["body"], ledger.rows, context["content_root"])
+    if page.startswith("chapters/") and (seconds := app.env.metadata[page].get("seconds")):
+        text = f"This chapter's code ran in {ceil(float(seconds))} s when the page was built."
+        line = f'</h1><p class="running-time">{text}</p>'
+        context["body"] = context["body"].replace("</h1>", line, 1)
+
+
+def _buttons(notebook: str | None) -> list[dict[str, str]]:
+    """The theme's own would cost a second click, and know only a few hosts."""
+    binder = notebook and addresses.binder_link(notebook)
+    return [
+        {"type": "link", "url": url, "icon": f"fas fa-{icon}", "label": label, "tooltip": tooltip}
+        for url, icon, label, tooltip in [
+            (binder, "rocket", "launch-button", "Run this chapter in Binder"),
+            (addresses.repository(), "code-branch", "repository-button", "The book's repository"),
+        ]
+        if url
+    ]
 
 
 def _with_links(body: str, rows: Sequence[Row], root: str) -> str:

@@ -5,10 +5,6 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-
 LIB = Path(__file__).parents[2]
 PROOF = LIB / "proof"
 
@@ -33,10 +29,6 @@ class Rule:
     name: str
     summary: str
     code: str
-
-    @property
-    def html(self) -> str:
-        return str(highlight(self.code, PythonLexer(), HtmlFormatter()))
 
 
 def rules_in(file: Path) -> list[Rule]:
