@@ -23,9 +23,9 @@ class Refuter:
     def refutes(self, mutant: Mutant) -> bool:
         kept = [claim for name, claim in mutant.hypotheses.items() if name != mutant.dropped]
         goals = [x for name, x in mutant.conclusions.items() if x is not self.conclusions[name]]
-        safe = {
-            x for step in self.steps if mutant.dropped not in step.hypotheses for x in step.claims
-        }
+        # The last step to show a claim counts: an earlier one may hold only in some case.
+        rests_on = {x: step.hypotheses for step in self.steps for x in step.claims}
+        safe = {x for x, names in rests_on.items() if mutant.dropped not in names}
         goals = goals or [x for x in self.conclusions.values() if x not in safe]
         return bool(goals) and any(self._attempts(kept, goals))
 
