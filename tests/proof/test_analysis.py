@@ -398,6 +398,11 @@ def test_weierstrass_needs_each_premise(cost, constraints, point, bound):
         (p[t + 1] > p[t], True),
         (p[t] > 0, False),
         (Exists(t, 2 * p[t] > 1), True),
+        (Exists(c, Tends(p[t], c, t), c > 0), True),
+        (Exists(c, Tends(p[t], c, t), c > 1), False),
+        (Exists(c, Tends(p[t], c**2, t), c**2 + 1 < 2), False),
+        (Exists(c, Tends(p[t], c**2, t), c < 0), True),
+        (Exists(c, Tends(p[t], c, t), Tends(2 * p[t], c, t)), False),
     ],
     ids=str,
 )
@@ -415,6 +420,12 @@ def test_examples_decide_limits(claim, true):
 def test_an_example_is_not_accepted_for_its_first_few_steps(claim):
     with pytest.raises(ProofError, match="Cannot decide"):
         Statement("A test", {"it": claim}, a == a).witness({p: lambda k: k, a: 0})
+
+
+def test_an_example_does_not_lend_its_value_to_a_bound_symbol():
+    statement = Statement("A test", {"it": c == 0}, Exists(c, Tends(p[t], c**2, t), c > 1))
+    with pytest.raises(ProofError, match="do not make any conclusion false"):
+        statement.counterexample({p: lambda k: 4, c: 0})
 
 
 def test_the_order_of_quantifiers_shows():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cmp_to_key, lru_cache
 from typing import Any
 
@@ -68,6 +68,13 @@ class Instance:
         other = copy.copy(self)
         other.values = self.values | dict(values)
         other._memo = {x: value for x, value in self._memo.items() if x.free.isdisjoint(values)}
+        return other
+
+    def without(self, symbols: Collection[Term], known: Mapping[Term, Array]) -> Instance:
+        """A copy in which these symbols have no values, though the `known` terms in them have."""
+        other = self.extended(dict.fromkeys(symbols))
+        other.values = {x: value for x, value in other.values.items() if x not in set(symbols)}
+        other._memo |= known
         return other
 
     def of(self, symbol: Term) -> Any:

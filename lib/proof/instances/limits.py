@@ -5,13 +5,14 @@ The functions are called on an unknown, and sympy takes the limits of the formul
 
 from collections.abc import Iterator
 
+import numpy as np
 import sympy as sp
 
 from ..core.analysis import Approach, Eventually, Infinity, Tends
 from ..core.nodes import subterms
 from ..core.terms import ArgMax, Claim, Comparison, Item, Term
 from .instance import Instance
-from .numbers import Number, Undecided, Undefined, sign
+from .numbers import Array, Number, Undecided, Undefined, sign
 
 FAR = sp.Dummy("x", positive=True)  # every approach is written as FAR going to infinity
 SIGNS = {"nonzero": (-1, 1), "nonnegative": (0, 1), "positive": (1,)}
@@ -82,6 +83,14 @@ def _near(x: Term, approach: Approach, instance: Instance) -> Iterator[list[Numb
             if _final_sign(y) not in SIGNS[quality]:
                 raise Undefined(f"{x} is undefined as {approach}.")
         yield entries
+
+
+def finite_limit(claim: Tends, instance: Instance) -> Array:
+    """The only value that the claim's limit can have: the limit from one side."""
+    found = [_limit(x) for x in next(_near(claim.body, claim.approach, instance))]
+    if not all(x.is_finite for x in found):
+        raise Undecided(f"{claim.body} has no finite limit.")
+    return np.array(found, dtype=object).reshape(instance.lengths(claim.body.shape))
 
 
 def tends(claim: Tends, instance: Instance) -> bool:

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
+from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from ..core.analysis import Eventually, Exists, Tends, is_endless
+from ..core.errors import ProofError
 from ..core.terms import Claim, Comparison, ForAll, Index, Term, Variable
 from .inequalities import Constraint, least_at, nonnegative
 from .instance import Instance
-from .limits import eventually, is_identically, tends
+from .limits import eventually, finite_limit, is_identically, tends
 from .numbers import Array, Condition, Number, Undecided, Undefined, satisfies, unknowns
 from .pieces import nonnegative_where
 
@@ -66,7 +68,9 @@ def _holds(claim: Claim, instance: Instance, surely: bool = True) -> bool:
 
 
 def _exists(claim: Exists, instance: Instance) -> bool:
-    """Only ever true or undecided. It tries the instance's own arrays, and 0 and ±1."""
+    """To show that it holds, this tries the instance's own arrays, and 0 and ±1."""
+    if _is_impossible(claim, instance):
+        return False
     trials = [
         range(FIRST_FEW) if isinstance(x, Index) else _trials(instance.lengths(x.shape), instance)
         for x in claim.symbols
@@ -77,6 +81,20 @@ def _exists(claim: Exists, instance: Instance) -> bool:
             if all(_holds(part, inner) for part in claim.claims):
                 return True
     raise Undecided(f"None of the values that were tried for {claim.symbols} will do.")
+
+
+def _is_impossible(claim: Exists, instance: Instance) -> bool:
+    """Limits are unique, so a part may be false at the values that other parts force."""
+    forced: dict[Any, Array] = {}
+    for part in claim.claims:
+        with suppress(ProofError):  # as when it needs a symbol's own value
+            if isinstance(part, Tends) and part.limit.free & {*claim.symbols}:
+                forced[part.limit] = finite_limit(part, instance.without(claim.symbols, forced))
+    for part in claim.claims:
+        with suppress(ProofError):
+            if not _holds(part, instance.without(claim.symbols, forced), surely=False):
+                return True
+    return False
 
 
 def _implied(given: Sequence[Claim], body: Claim, instance: Instance) -> bool:
