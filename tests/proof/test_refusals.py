@@ -72,6 +72,19 @@ def test_nothing_is_called_false_unless_every_hypothesis_holds(hypothesis):
     assert "It is false" not in refusal(start(hypothesis), a <= 1)
 
 
+def test_a_projection_is_found_where_a_hypothesis_says_only_that_it_is_nearest():
+    v, w = lp.Vector("v", d), lp.Vector("w", d)
+    nearest = ForAll(v, norm(w - u) ** 2 <= norm(v - u) ** 2, [v >= 0, lp.total(v) == 1])
+    hypotheses = [nearest, w >= 0, lp.total(w) == 1, d >= 3, lp.total(u) == 7, w > 0]
+    found = find(Problem(hypotheses, 3 * norm(w) ** 2 <= 1, [])).instance
+    # Inside the simplex, the projection moves every entry by the same amount.
+    assert {*(found(u) - found(w))} == {found(6 / d)[()]}
+
+
+def test_a_power_is_tried_at_a_base_of_zero():
+    assert "a = 0" in refusal(start(a >= 0, s > 0), a**s > 0)
+
+
 def test_a_case_is_about_one_value_of_its_index():
     proof = start(h[0] == 0)
     with proof.suppose(t >= 2, h[t] >= 5):

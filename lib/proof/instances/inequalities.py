@@ -139,7 +139,7 @@ def least_at(gap: Number, constraints: Sequence[Constraint], point: dict[Number,
         if gap.has(*CORNERS) or not _is_finite(floor := gap.xreplace(point)) or sign(floor) < 0:
             return False
         values = [(c, relation, c.xreplace(point)) for c, relation in constraints]
-        active = [(c, r) for c, r, value in values if _is_finite(value) and sign(value) == 0]
+        active = [(c, r) for c, r, value in values if _is_finite(value) and _binds(value, r)]
         if any(c.has(*CORNERS) for c, _ in active):
             return False
         gradients = [_gradient(c, unknowns) for c in (*(c for c, _ in active), gap)]
@@ -152,9 +152,14 @@ def least_at(gap: Number, constraints: Sequence[Constraint], point: dict[Number,
             return False
         pairs = [*zip(weights, active, strict=True)]
         signs = all(relation == "==" or sign(w) >= 0 for w, (_, relation) in pairs)
-        return signs and convex(gap - sum(w * c for w, (c, _) in pairs), unknowns)
+        lagrangian = gap - sum(w * c for w, (c, _) in pairs)
+        return signs and sign(lagrangian.xreplace(point)) >= 0 and convex(lagrangian, unknowns)
     except Undecided:
         return False
+
+
+def _binds(value: Number, relation: str) -> bool:
+    return relation == "==" or sign(value) <= 0
 
 
 _slope = lru_cache(maxsize=4096)(sp.diff)

@@ -121,11 +121,10 @@ class Batch:
                 return first**k
             case terms.Abs():
                 return np.abs(first)
-            case terms.Power(base, exponent):
+            case terms.Power(base, _):
                 if not isinstance(base, terms.Total) or not _is_square(base.array):
-                    is_root = isinstance(exponent, terms.Number) and exponent.value > 0
-                    self.domains.append((first, not is_root))
-                return np.abs(first) ** last
+                    self.domains.append((first, False))
+                return np.where((first == 0) & (last <= 0), np.nan, np.abs(first) ** last)
             case terms.Log():
                 self.domains.append((first, True))
                 return np.log(np.abs(first))

@@ -15,6 +15,7 @@ from ..effort import Effort
 from ..instances.numbers import Array
 from .batch import Batch, flat
 from .definitions import definitions
+from .optimality import kkt, minimiser
 from .problem import Problem
 from .unknowns import Bound, Unknowns
 
@@ -123,6 +124,8 @@ class Constraints:
             yield self._compare(claim, batch, outer)
         if not isinstance(claim, ForAll):
             return
+        if minimiser(claim):
+            yield from (Gaps.of(*pair, EQUAL) for pair in kkt(claim, batch, outer))
         variables = [x for x in claim.symbols if isinstance(x, Variable)]
         indices = [x for x in claim.symbols if isinstance(x, Index)]
         samples = {x: self._samples(claim, x, batch, outer) for x in variables}

@@ -20,7 +20,8 @@ MARGINS = 1e-3 * 0.1 ** np.arange(8)
 def rounded(constraints: Constraints, point: Array, origin: Array) -> Array:
     """`origin` holds the values that are simplest of all: an example's own, or zeros."""
     movable = constraints.unknowns.movable()
-    groups = [np.flatnonzero(movable)] if movable.any() else []
+    wanted = movable & constraints.unknowns.belongs_to(constraints.unknowns.symbols)
+    groups = [np.flatnonzero(wanted)] if wanted.any() else []
     while groups:
         group = groups.pop()
         options = _simple_values(point[group], origin[group])

@@ -100,9 +100,12 @@ class Unknowns:
                 self.slices[cell] = slice(start, len(self.origin))
 
     def movable(self) -> Array:
-        mask = np.ones(len(self.origin), bool)
+        return ~self.belongs_to(self.kept)
+
+    def belongs_to(self, symbols: Iterable[Symbol]) -> Array:
+        mask, symbols = np.zeros(len(self.origin), bool), set(symbols)
         for (symbol, _), place in self.slices.items():
-            mask[place] = symbol not in self.kept
+            mask[place] = symbol in symbols
         return mask
 
     def candidate(self, numbers: list[Number], indices: Bound) -> Counterexample:
@@ -124,7 +127,8 @@ class Unknowns:
                 values[symbol] = array
 
         for cell, place in self.slices.items():
-            store(cell, np.array(numbers[place], dtype=object).reshape(self.shape(cell)))
+            if cell[0] in set(self.symbols):  # and not a multiplier
+                store(cell, np.array(numbers[place], dtype=object).reshape(self.shape(cell)))
         for cell, (formula, bound) in self.definitions.items():
             array = np.broadcast_to(Instance({**values, **bound})(formula), self.shape(cell))
             require(all(map(_is_short, array.flat)), "The numbers grow too long.")
