@@ -64,6 +64,7 @@ def seen() -> Iterator[Problem]:
     wine, grower = standardised(load_wine)
     iris, species = standardised(load_iris)
     digits, digit = standardised(load_digits)
+    patients, _ = standardised(load_diabetes)
     yield Problem(
         "Tumours: equal losses in 2 classes",
         partial(nn.Linear, 2, 2),
@@ -169,15 +170,6 @@ def seen() -> Iterator[Problem]:
         partial(Adam, lr=0.005),
         256,
     )
-
-
-def unseen() -> Iterator[Problem]:
-    """Written down before the rule was chosen. Tune on one, and it belongs in `seen`."""
-    cancer, diagnosis = standardised(load_breast_cancer)
-    wine, grower = standardised(load_wine)
-    iris, species = standardised(load_iris)
-    digits, digit = standardised(load_digits)
-    patients, _ = standardised(load_diabetes)
     yield Problem(
         "Digits: 3 and 8 on the ray 2 : 1",
         partial(nn.Linear, 3, 2),
@@ -241,6 +233,111 @@ def unseen() -> Iterator[Problem]:
         Preference.ray(np.linspace(1, 1.3, 20)),
         partial(Adam, lr=0.005),
         256,
+    )
+
+
+def unseen() -> Iterator[Problem]:
+    """Written down after the rule was fixed, and before any run. Tuning on one makes it `seen`."""
+    cancer, diagnosis = standardised(load_breast_cancer)
+    wine, grower = standardised(load_wine)
+    iris, species = standardised(load_iris)
+    digits, digit = standardised(load_digits)
+    patients, _ = standardised(load_diabetes)
+    yield Problem(
+        "Digits: 4 and 9, f₀ = f₁ + 0.2",
+        partial(nn.Linear, 3, 2),
+        by_class(*_among(digits[:, [20, 27, 35]], digit, [4, 9])),
+        Preference(Bh=[1, -1], bh=-0.2),
+        partial(Adam, lr=0.01),
+        16,
+    )
+    yield Problem(
+        "Irises: 3 classes, f₀ = f₂",
+        network(2, 5, 3),
+        by_class(iris[:, [1, 3]], species),
+        Preference(Bh=[1, 0, -1]),
+        partial(SGD, lr=0.05),
+        48,
+    )
+    yield Problem(
+        "Diabetes: 6 regressions, f₀ = f₁ and f₂ = f₃",
+        network(4, 2, 6),
+        by_output(patients[:, :4], patients[:, 4:], mse_loss),
+        Preference(Bh=[[1, -1, 0, 0, 0, 0], [0, 0, 1, -1, 0, 0]]),
+        partial(Adam, lr=0.01),
+        128,
+    )
+    yield Problem(
+        "Digits: 6 classes with equal losses",
+        partial(nn.Linear, 16, 6),
+        by_class(*_among(digits[:, 48:], digit, [0, 2, 3, 5, 6, 8])),
+        Preference(Bh=np.diff(np.eye(6), axis=0)),
+        partial(SGD, lr=0.03),
+        96,
+    )
+    yield Problem(
+        "Tumours: 2 classes, f₀ ≤ 0.3",
+        partial(nn.Linear, 2, 2),
+        by_class(cancer[:, [5, 24]], diagnosis),
+        Preference(Bg=[1, 0], bg=-0.3),
+        partial(SGD, lr=0.05),
+        16,
+    )
+    yield Problem(
+        "Wines: least f₀ + f₁ with f₂ ≤ 0.5",
+        network(2, 5, 3),
+        by_class(wine[:, [0, 4]], grower),
+        Preference([1, 1, 0], Bg=[0, 0, 1], bg=-0.5),
+        partial(Adam, lr=0.005),
+        60,
+    )
+    yield Problem(
+        "Digits: 10 classes, each at most 0.9",
+        network(24, 4, 10),
+        by_class(digits[:, 16:40], digit),
+        Preference(Bg=np.eye(10), bg=np.full(10, -0.9)),
+        partial(SGD, lr=0.005, momentum=0.9),
+        160,
+    )
+    yield Problem(
+        "Digits: 20 pixels, the first 5 at most 0.6",
+        network(44, 4, 20),
+        by_output(digits[:, ~(middle := _middle_pixels())], digits[:, middle], mse_loss),
+        Preference(Bg=np.eye(20)[:5], bg=np.full(5, -0.6)),
+        partial(Adam, lr=0.005),
+        256,
+    )
+    yield Problem(
+        "Tumours: 2 classes on the ray 3 : 2",
+        network(3, 6, 2),
+        by_class(cancer[:, [8, 15, 29]], diagnosis),
+        Preference.ray([3, 2]),
+        partial(SGD, lr=0.05),
+        32,
+    )
+    yield Problem(
+        "Wines: 3 classes on the ray 2 : 1 : 2",
+        partial(nn.Linear, 2, 3),
+        by_class(wine[:, [5, 10]], grower),
+        Preference.ray([2, 1, 2]),
+        partial(Adam, lr=0.01),
+        18,
+    )
+    yield Problem(
+        "Digits: 8 classes on a ray",
+        partial(nn.Linear, 16, 8),
+        by_class(*_among(digits[:, :16], digit, list(range(2, 10)))),
+        Preference.ray(np.linspace(1.5, 1, 8)),
+        partial(Adam, lr=0.01),
+        200,
+    )
+    yield Problem(
+        "Tumours: 20 regressions on a falling ray",
+        network(10, 3, 20),
+        by_output(cancer[:, 20:], cancer[:, :20], mse_loss),
+        Preference.ray(np.linspace(1.4, 1, 20)),
+        partial(SGD, lr=0.01),
+        128,
     )
 
 

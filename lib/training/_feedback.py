@@ -21,6 +21,8 @@ _MOST_FOR_ALGORITHM_1 = 3
 _INTEGRAL, _PROPORTIONAL = 0.02, 0.5
 # Both grow with the mean violation's number of standard errors, from one up to this many.
 _MOST_URGENT = 5.0
+# An inequality's factors reach their full size after this many steps.
+_WARM_UP = 200
 # The share of the newest step in each running mean.
 _RECENT, _USUAL, _SLOW = 0.2, 0.1, 0.02
 # The weighted losses add up to at most this many times the plain ones, which keeps steps bounded.
@@ -173,7 +175,11 @@ class Feedback:
         # A weight that is large already must move further to have an effect.
         boost = np.sqrt(np.abs(self._centre + memory.integral @ self._rows).clip(1, _MOST_BOOST))
         sizes = self._rows**2 @ (memory.size / boost)
-        return self._gain * score.clip(1, _MOST_URGENT) / np.where(sizes > 0, sizes, np.inf)
+        gains = self._gain * score.clip(1, _MOST_URGENT) / np.where(sizes > 0, sizes, np.inf)
+        # An untrained model breaks thresholds that plain descent will soon meet. Heavy weights at
+        # that stage would shorten Adam's steps for long afterwards.
+        gains[: len(self._preference.bg)] *= min(1, memory.steps / _WARM_UP)
+        return gains
 
     def _violations(self, F: Array) -> Array:
         return self._rows @ F + self._offsets

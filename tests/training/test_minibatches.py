@@ -115,6 +115,25 @@ def test_a_violation_that_stands_out_from_the_noise_is_followed_five_times_as_fa
     assert steps_of_the_multiplier(0.2) == pytest.approx(5 * 2 * 0.02 / 200, rel=0.02)
 
 
+def test_an_inequality_warms_up_for_200_steps_and_an_equality_does_not():
+    def multipliers(preference):
+        x = torch.zeros(4, requires_grad=True)
+        method, weights = training.Ferero([x], preference), []
+        for _ in range(300):
+            x.grad = None
+            weights.append(method.backward(x + 1).weights[0])
+        return np.array(weights[1:]) - 1
+
+    # A steady violation of 1e-6 is urgent: λ is 5 (0.5 G + 0.02 ΣG), with each G at its share.
+    row, offset = [1, 0, 0, 0], 1e-6 - 1
+    for preference, share in [
+        (Preference(Bg=row, bg=offset), np.minimum(np.arange(1, 300) / 200, 1)),
+        (Preference(Bh=row, bh=offset), np.ones(299)),
+    ]:
+        expected = 5e-6 * (0.5 * share + 0.02 * (share.cumsum() - share))
+        assert_allclose(multipliers(preference), expected, rtol=1e-3)
+
+
 def test_a_state_without_the_noise_keeps_its_multiplier():
     state = {"steps": 40, "exact": False, "weights": [3.5, 0.2], "integral": [0.4], "turns": 0.5}
     state |= {"gram": [[11, 0], [0, 14]], "change": [0.5, 0.5], "last": [2.8, 3.7]}
