@@ -1,7 +1,7 @@
 """`training.Ferero` with no options, against a Lagrangian whose step is tuned for each problem.
 
 Run from the repository root: OMP_NUM_THREADS=1 python -m benchmarks.minibatch
-It takes ten minutes. Add the word `seen` for the problems on which the default was designed.
+It takes four minutes. Add the word `seen` for the problems on which the default was designed.
 """
 
 import sys
