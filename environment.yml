@@ -21,7 +21,7 @@ dependencies:
   - platformdirs>=4,<5
   - pooch>=1.8,<2
   - psutil>=6,<8
-  - pytorch-cpu>=2.7,<3
+  - pytorch-cpu>=2.6,<3
   - rapidfuzz>=3,<5
   - requests>=2.32,<3
   - scikit-learn>=1.6,<2
