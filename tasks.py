@@ -137,9 +137,8 @@ def main(arguments: "list[str]") -> int:
         return run_tests(everything="--all" in arguments)
 
     needs = {
-        "dev": "--screenshots" in arguments,
-        "pdf": arguments[0] == "pdf",
-        "teach": arguments[0] in ("lab", "release", "grade"),
+        "pdf": arguments[0] == "pdf" or "--screenshots" in arguments,
+        "teach": arguments[0] in ("lab", "release", "check", "grade"),
         "training": arguments[0] in ("audit", "build", "lab", "pdf", "preview", "train"),
     }
     set_up({"book", *(extra for extra, needed in needs.items() if needed)})

@@ -29,7 +29,7 @@ def register(commands: Commands) -> None:
     serve.set_defaults(run=_serve)
 
     notebooks = commands.add_parser("notebooks", help="write the readers' notebooks to notebooks/")
-    notebooks.set_defaults(run=_notebooks, extra="teach")
+    notebooks.set_defaults(run=_notebooks)
 
     lab = commands.add_parser("lab", help="open the readers' notebooks in JupyterLab")
     lab.add_argument(
