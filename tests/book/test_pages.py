@@ -163,6 +163,14 @@ def test_the_checks_of_formulas_and_of_figures_can_fail(browser):
     assert figure_faults(visit.page) == ["a figure is pale", "a figure does not enlarge"]
 
 
+def test_a_phone_breaks_a_line_between_two_formulas(browser):
+    page = browser.visit("book/assignments.html", PHONE).page
+    formulas = page.locator("div > .formula[data-tex*='quad']")
+    lines = formulas.locator("mjx-linebox").all_text_contents()
+    assert len(lines) > formulas.count() > 0
+    assert [line for line in lines if re.match(r"\s*[=<>≤≥]", line)] == []
+
+
 def test_the_first_screen_is_set_before_the_rest_of_a_long_chapter(browser):
     page = browser.chromium.new_page()
     page.add_init_script("window.requestIdleCallback = () => {}")  # a browser that is never idle

@@ -55,8 +55,25 @@ function loadMathJax() {
   });
 }
 
-/** A line should break between two formulas, rather than within one. @param {string} tex */
-const withBreaks = (tex) => tex.replace(/\\q?quad\b/g, "\\goodbreak$&");
+/**
+ * A line should break between two formulas, rather than within one. MathJax would sooner fill the
+ * line than take a good break, unless the other breaks lie deeper. So each formula gets braces.
+ * @param {string} tex
+ * @param {boolean} display
+ */
+function withBreaks(tex, display) {
+  if (!display) return tex.replace(/\\q?quad\b/g, "\\goodbreak$&"); // There, braces allow no break.
+  const opening = tex.includes("\\begin") ? "" : "{{"; // A table must see the width of the page.
+  const closing = [opening && "}}"]; // what is owed at each level of nesting
+  const marked = tex.replace(/\\text\{ ?(?:and|with) ?\}|\\[a-zA-Z]+|\\.|[{}&]/g, (token) => {
+    if (/^(\{|\\left|\\begin)$/.test(token)) closing.push("");
+    else if (/^(\}|\\right|\\end)$/.test(token)) return (closing.pop() ?? "") + token;
+    else if (/^(&|\\\\|\\middle)$/.test(token)) return closing.splice(-1, 1, "") + token;
+    else if (/^\\(q?quad|text\{.*)$/.test(token)) return `${closing.splice(-1, 1, "}}")}\\goodbreak${token}{{`;
+    return token;
+  });
+  return `${opening}${marked} ${closing.join("")}`;
+}
 
 /** @param {Element[]} elements */
 async function set(elements) {
@@ -73,7 +90,8 @@ async function set(elements) {
     return [{ ...formula, element, options }];
   });
   const drawn = [];
-  for (const { tex, options } of jobs) drawn.push(await MathJax.tex2chtmlPromise(withBreaks(tex), options));
+  for (const { tex, display, options } of jobs)
+    drawn.push(await MathJax.tex2chtmlPromise(withBreaks(tex, display), options));
   for (const [k, { slot, element }] of jobs.entries()) {
     slot.replaceChildren(drawn[k]);
     element.classList.add("is-set");
