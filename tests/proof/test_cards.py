@@ -61,9 +61,9 @@ def test_a_notebook_shows_a_refusal_as_a_card_and_the_cell_still_fails():
     cell = "from lib.proof import *; a = Scalar('a'); Proof(Statement('T', {}, a > 0)).step(a > 0)"
     script = (
         "from IPython import InteractiveShell\n"
-        f"print(InteractiveShell.instance().run_cell({cell!r}).success)"
+        f"print(InteractiveShell.instance().run_cell({cell!r}, store_history=True).success)"
     )
     shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert shown.startswith("[Refused] Step 1 of T is not established")
-    assert "Traceback" not in shown
+    assert "Traceback" not in shown and shown.count("[Refused]") == 1
     assert shown.endswith("False\n")

@@ -134,7 +134,8 @@ def _html(block: Block, links: Mapping[str, str]) -> str:
             ]
             return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
         case Verbatim(text):
-            return f'<pre style="white-space:pre-wrap">{html.escape(text)}</pre>'
+            style = "white-space:pre-wrap;word-break:normal"  # JupyterLab would break words.
+            return f'<pre style="{style}">{html.escape(text)}</pre>'
         case Note(text):
             return f'<p class="proof-note"><small>{_inline(text, links)}</small></p>'
         case Named(name, content):
@@ -201,7 +202,9 @@ def show_as_card(error_type: type[Exception]) -> None:
     """Have a notebook show such an error as a card, and not a traceback. The cell still fails."""
 
     def render(error: Exception) -> list[str]:
-        show(refusal(error))
+        if not getattr(error, "shown", False):  # IPython asks a second time, for its history.
+            error.shown = True  # type: ignore[attr-defined]
+            show(refusal(error))
         return [f"{error_type.__name__}: the cell stopped at this refusal."]
 
     error_type._render_traceback_ = render  # type: ignore[attr-defined]
