@@ -1,6 +1,7 @@
 """A refusal says which of three things it is, and what it says is true."""
 
 import runpy
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -83,6 +84,12 @@ def test_a_projection_is_found_where_a_hypothesis_says_only_that_it_is_nearest()
 
 def test_a_power_is_tried_at_a_base_of_zero():
     assert "a = 0" in refusal(start(a >= 0, s > 0), a**s > 0)
+
+
+def test_an_exponent_of_many_digits_is_never_tried_exactly():
+    thin = [s > Fraction(314159, 10**6), s < Fraction(31416, 10**5), a == Fraction(123457, 98765)]
+    assert find(Problem(thin, a**s <= 1, [])) is None
+    assert find(Problem(thin, a * s <= 0, []))
 
 
 def test_a_case_is_about_one_value_of_its_index():

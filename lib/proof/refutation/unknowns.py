@@ -1,7 +1,7 @@
 """The numbers that a search may choose at given sizes, and the exact values that they stand for."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import product
+from itertools import compress, product
 from math import prod
 from typing import Any
 
@@ -19,6 +19,7 @@ from ..core.terms import (
     Gradient,
     Index,
     PartialSum,
+    Power,
     Size,
     Symbol,
     Term,
@@ -31,6 +32,8 @@ from . import families
 from .problem import Counterexample, Problem
 
 MOST_BITS, MOST_OPERATIONS = 2000, 60  # in a number that a recurrence defines
+# An exact power takes a few calls on huge integers, so no limit on calls would stop it.
+EXPONENT_BITS = 9
 
 Cell = tuple[Symbol, int | None]  # a variable, a function's weights, or one term of a sequence
 Bound = Mapping[Any, Any]  # values of indices, and samples of quantified variables
@@ -53,6 +56,8 @@ class Unknowns:
         self.sizes, self.family, self.kept = sizes, family, kept
         self.given: dict[Any, Any] = example.values if example else {}
         self.symbols = problem.symbols(Variable, Function)
+        powers = (x for x in subterms(*problem.claims) if isinstance(x, Power))
+        self.in_exponents = {y for x in powers for y in x.exponent.free}
         self.tables = {x for x in _tabulable(problem) if not callable(self.given.get(x))}
         self.fixed = {
             x: families.Fixed(example.supplied(x))
@@ -110,6 +115,8 @@ class Unknowns:
 
     def candidate(self, numbers: list[Number], indices: Bound) -> Counterexample:
         """The exact values, with each defined cell worked out from its equation."""
+        exponents = compress(numbers, self.belongs_to(self.in_exponents))
+        require(all(_bits(x) <= EXPONENT_BITS for x in exponents), "An exponent is too long.")
         tables: dict[Any, dict[int, Array]]
         tables = {x: dict(enumerate(self.given.get(x, []))) for x in self.tables}
         values: dict[Any, Any] = {x: self.sizes[x] for x in self.sizes if x.free}
@@ -145,9 +152,12 @@ class Unknowns:
         return {x for x in shared if np.array_equal(self.given[x], instance.values[x])}
 
 
+def _bits(x: Number) -> int:
+    return max((max(abs(y.p), y.q).bit_length() for y in x.atoms(sp.Rational)), default=0)
+
+
 def _is_short(x: Number) -> bool:
-    bits = (max(abs(y.p), y.q).bit_length() for y in x.atoms(sp.Rational))
-    return max(bits, default=0) <= MOST_BITS and sp.count_ops(x) <= MOST_OPERATIONS
+    return _bits(x) <= MOST_BITS and sp.count_ops(x) <= MOST_OPERATIONS
 
 
 def _tabulable(problem: Problem) -> list[Function]:
