@@ -10,7 +10,7 @@ from math import prod
 import numpy as np
 
 from ..core.nodes import subterms
-from ..core.terms import ENDLESS, Call, Claim, Comparison, ForAll, Index, Term, Variable
+from ..core.terms import ENDLESS, Call, Claim, Comparison, ForAll, Index, Term, Variable, same
 from ..effort import Effort
 from ..instances.numbers import Array
 from .batch import Batch, flat
@@ -176,9 +176,7 @@ def _worst(gaps: Gaps) -> Gaps:
 @cache
 def _anchors(claim: ForAll, x: Variable) -> list[Term]:
     named = (y for y in subterms(claim) if isinstance(y, Variable) or _is_iterate(y))
-    alike = [
-        y for y in named if y.free <= claim.free and [*map(id, y.shape)] == [*map(id, x.shape)]
-    ]
+    alike = [y for y in named if y.free <= claim.free and same(y.shape, x.shape)]
     return [y for y in alike if y not in set(claim.symbols)][:MOST_ANCHORS]
 
 

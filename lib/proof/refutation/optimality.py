@@ -10,7 +10,7 @@ from math import prod
 import numpy as np
 
 from ..core.substitution import substitute
-from ..core.terms import Comparison, ForAll, Term, Variable
+from ..core.terms import Comparison, ForAll, Term, Variable, same
 from ..instances.numbers import Array
 from .batch import Batch, flat
 from .unknowns import Bound
@@ -39,7 +39,7 @@ def minimiser(claim: ForAll) -> dict[Term, Term]:
 
 def _matched(general: Term, special: Term, rivals: frozenset[Term]) -> Iterator[tuple[Term, Term]]:
     if general in rivals:
-        if [*map(id, general.shape)] == [*map(id, special.shape)] and not rivals & special.free:
+        if same(general.shape, special.shape) and not rivals & special.free:
             yield general, special
     elif rivals & general.free:
         for pair in zip(general.children, special.children, strict=False):
